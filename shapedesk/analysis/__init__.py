@@ -1,0 +1,1 @@
+"""From distance matrices and labels to answers."""

@@ -1,0 +1,1 @@
+"""What every layer shares: the error, the progress handle, parameters and limits."""

@@ -1,0 +1,47 @@
+"""Run many tasks on all cores, in order, without ever queueing them all."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext
+from typing import TypeVar
+
+from shapedesk.core.progress import Progress
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    progress: Progress,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+) -> Iterator[Result]:
+    """Yield `work(task)` for each task, from `jobs` threads or from the caller's own executor."""
+    jobs = jobs or cores()
+    waiting: deque[Future[Result]] = deque()
+
+    def oldest() -> Result:
+        progress.check()
+        while wait([waiting[0]], timeout=0.05).not_done:
+            progress.check()
+        return waiting.popleft().result()
+
+    with nullcontext(executor) if executor else ThreadPoolExecutor(jobs) as pool:
+        try:
+            for task in tasks:
+                waiting.append(pool.submit(work, task))
+                if len(waiting) >= 4 * jobs:
+                    yield oldest()
+            while waiting:
+                yield oldest()
+        finally:
+            for future in waiting:
+                future.cancel()

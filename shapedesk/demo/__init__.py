@@ -1,0 +1,1 @@
+"""The synthetic vase collection, whose true outlines are known."""

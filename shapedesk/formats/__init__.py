@@ -1,0 +1,1 @@
+"""Read and write images, tables and outline files."""

@@ -1,0 +1,1 @@
+"""The Outline type and plane geometry. Points are x, y with y up."""

@@ -1,0 +1,89 @@
+"""The Outline type."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.limits import MAX_POINTS
+
+START = "start"
+END = "end"
+
+
+class Landmark(NamedTuple):
+    """A named position on an outline. The names `start` and `end` say where it is cut open."""
+
+    name: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """An (n, 2) array of x, y with y up. If closed, it runs anticlockwise and repeats no point.
+
+    `Outline.of` makes one from any points. The constructor trusts its caller.
+    """
+
+    points: np.ndarray
+    closed: bool = True
+    landmarks: tuple[Landmark, ...] = ()
+
+    @classmethod
+    def of(cls, points: ArrayLike, closed: bool = True, landmarks: Iterable[Landmark] = ()) -> "Outline":
+        """Check the points, drop repeats and turn a closed outline anticlockwise about its first point."""
+        xy = np.array(points, dtype=float)
+        if xy.ndim != 2 or xy.shape[1] != 2:
+            raise ShapedeskError("An outline needs an x and a y for each point.")
+        if len(xy) > MAX_POINTS:
+            raise ShapedeskError(f"The outline has {len(xy):,} points. The limit is {MAX_POINTS:,}.")
+        if not (np.abs(xy) < 1e100).all():
+            raise ShapedeskError("The outline has a coordinate that is missing or not a usable number.")
+        xy = without_repeats(xy, closed)
+        fewest = 3 if closed else 2
+        if len(xy) < fewest:
+            raise ShapedeskError(f"The outline needs at least {fewest} different points and has {len(xy)}.")
+        if closed:
+            area = signed_area(xy)
+            if abs(area) <= 1e-12 * np.ptp(xy, axis=0).max() ** 2:
+                raise ShapedeskError("The outline encloses no area. If it is a line, import it as open.")
+            if area < 0:
+                xy = np.roll(xy[::-1], 1, axis=0)
+        xy.setflags(write=False)
+        return cls(xy, closed, tuple(Landmark(name, float(x), float(y)) for name, x, y in landmarks))
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of everything that a distance can depend on."""
+        content = hashlib.sha256(np.ascontiguousarray(self.points, dtype="<f8").tobytes())
+        content.update(repr((self.closed, [tuple(each) for each in sorted(self.landmarks)])).encode())
+        return content.hexdigest()[:32]
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Outline) and self.digest == other.digest)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+
+def without_repeats(points: np.ndarray, closed: bool) -> np.ndarray:
+    """Drop each point that lies on the one before it, to within rounding."""
+    if len(points) < 2:
+        return points
+    rounding = 1e-12 * np.ptp(points, axis=0).max()
+    points = points[np.r_[True, np.abs(np.diff(points, axis=0)).max(axis=1) > rounding]]
+    if closed and len(points) > 1 and np.abs(points[-1] - points[0]).max() <= rounding:
+        return points[:-1]
+    return points
+
+
+def signed_area(points: np.ndarray) -> float:
+    """The area of a polygon, positive if it runs anticlockwise."""
+    x, y = (points - points[0]).T
+    return float((x[:-1] * y[1:] - x[1:] * y[:-1]).sum() / 2)

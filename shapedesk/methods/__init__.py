@@ -1,0 +1,1 @@
+"""From outlines to distances, means and geodesics."""

@@ -1,0 +1,1 @@
+"""What a user does, as plain functions of a project and a progress handle."""
