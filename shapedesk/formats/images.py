@@ -11,7 +11,9 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.limits import MAX_PIXELS
 
-IMAGE_SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif"})
+IMAGE_SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif"}
+)
 _DECODERS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF")
 _SUBFILE_TYPE_TAG = 254
 
@@ -64,7 +66,9 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         with Image.open(path, formats=_DECODERS) as image:
             yield image
     except UnidentifiedImageError as error:
-        raise ShapedeskError(f"{path} is not a readable image. Save it again as JPEG, PNG or TIFF.") from error
+        raise ShapedeskError(
+            f"{path} is not a readable image. Save it again as JPEG, PNG or TIFF."
+        ) from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
         cause = getattr(error, "strerror", None) or f"the file is damaged ({error})"
         raise ShapedeskError(f"{path} cannot be read: {cause}.") from error

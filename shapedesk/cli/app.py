@@ -1,0 +1,34 @@
+"""The `shapedesk` command."""
+
+import sys
+
+import typer
+
+from shapedesk import __version__
+from shapedesk.cli import classifying, comparing, desk, exploring, files, window
+from shapedesk.cli.console import say
+from shapedesk.core.errors import ShapedeskError
+
+app = typer.Typer(
+    help="Classify things by their outlines. With no command, or with only a project, the window opens.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (window, files, desk, comparing, classifying, exploring):
+    app.add_typer(module.commands)
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments == ["--version"]:
+        print(f"shapedesk {__version__}")
+        return
+    if window.asks_for_window(arguments, app):
+        arguments = ["open", *arguments]
+    try:
+        app(arguments, prog_name="shapedesk")
+    except ShapedeskError as error:
+        say(str(error))
+        sys.exit(1)

@@ -1,0 +1,5 @@
+"""The commands that evaluate and classify."""
+
+import typer
+
+commands = typer.Typer()

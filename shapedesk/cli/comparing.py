@@ -1,0 +1,5 @@
+"""The commands that compare outlines."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,62 @@
+"""What the commands share: the project argument, messages and the progress bar."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from shapedesk.core.progress import Progress, Status
+
+if TYPE_CHECKING:
+    from shapedesk.project.project import Project
+
+ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project file.", show_default=False)]
+
+
+def open_project(path: Path, create: bool = False) -> "Project":
+    from shapedesk.project.project import Project
+
+    return Project.open(path, create)
+
+
+def say(message: str) -> None:
+    """Print to standard error, which leaves standard output to the results."""
+    print(message, file=sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar in a terminal, and a line for each stage in a log."""
+    if not sys.stderr.isatty():
+        stages = set()
+
+        def announce(status: Status) -> None:
+            if status.stage not in stages:
+                stages.add(status.stage)
+                say(f"{status.stage}...")
+
+        yield Progress(announce, say)
+        return
+
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+    )
+    with bars.Progress(
+        *columns, bars.TimeRemainingColumn(), console=Console(stderr=True), transient=True
+    ) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(status: Status) -> None:
+            if status.done == 0:
+                bar.reset(task)
+            bar.update(task, description=status.stage, completed=status.done, total=status.total)
+
+        yield Progress(show, say)

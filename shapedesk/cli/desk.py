@@ -1,0 +1,5 @@
+"""The commands that correct and review outlines."""
+
+import typer
+
+commands = typer.Typer()

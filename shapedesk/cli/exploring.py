@@ -1,0 +1,5 @@
+"""The commands that morph, explore and report."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""The commands that import and export."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,96 @@
+"""A project, as workflows see it."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.project.edit import Collection, Edit, Step, Values, applied
+from shapedesk.project.item import Item, Photo
+from shapedesk.project.ledger import Ledger
+from shapedesk.project.store import Store
+
+SUFFIX = ".shapedesk"
+
+
+class Project:
+    """A collection of objects in one file. Read `items`, and change them with `apply`."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.path = ledger.store.path
+
+    @classmethod
+    def open(cls, path: str | Path, create: bool = False) -> "Project":
+        store = Store(Path(path).resolve())
+        if store.path.is_dir():
+            raise ShapedeskError(f"{path} is a folder. A project is one file, such as pots{SUFFIX}.")
+        if create and (not store.path.exists() or store.path.stat().st_size == 0):
+            store.create()
+        if not store.path.exists():
+            raise ShapedeskError(f"{path} does not exist. Check the name, or import into it to make it.")
+        store.upgrade()
+        return cls(Ledger(store))
+
+    @property
+    def collection(self) -> Collection:
+        return self.ledger.collection
+
+    @property
+    def items(self) -> Mapping[str, Item]:
+        """Every object by its id, in the order of import."""
+        return self.collection.items
+
+    @property
+    def settings(self) -> Values:
+        return self.collection.settings
+
+    @property
+    def upright(self) -> bool:
+        """Whether the objects stand the right way up, so that no method may rotate them."""
+        return bool(self.settings.get("upright"))
+
+    @property
+    def vessel(self) -> bool:
+        """Whether new photographs have their handles removed and are made symmetric."""
+        return bool(self.settings.get("vessel"))
+
+    def item(self, id: str) -> Item:
+        if id not in self.items:
+            raise ShapedeskError(f"{self.path.name} has no object with the id {id}.")
+        return self.items[id]
+
+    def apply(self, edit: Edit) -> Step:
+        """Make an edit, and return once it is on disk."""
+        step = self.ledger.stage(edit)
+        self.ledger.sync().result()
+        return step
+
+    def locate(self, photo: Photo) -> Path:
+        return Path(os.path.normpath(self.path.parent / photo.path))
+
+    def relative(self, file: Path) -> str:
+        """How a `Photo` names a file."""
+        file = file.parent.resolve() / file.name
+        same_drive = file.anchor == self.path.anchor
+        return (Path(os.path.relpath(file, self.path.parent)) if same_drive else file).as_posix()
+
+
+class Snapshot(Project):
+    """A project as it stood when a background job began, plus that job's own edits."""
+
+    def __init__(self, project: Project, on_step: Callable[[Step], None] = lambda step: None) -> None:
+        super().__init__(project.ledger)
+        self._collection = project.collection
+        self._on_step = on_step
+
+    @property
+    def collection(self) -> Collection:
+        return self._collection
+
+    def apply(self, edit: Edit) -> Step:
+        step = self.ledger.stage(edit)
+        self._collection, _ = applied(self._collection, step.done)
+        self._on_step(step)
+        self.ledger.sync().result()
+        return step

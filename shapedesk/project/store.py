@@ -1,0 +1,105 @@
+"""The project file: making, checking, migrating, reading and writing it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.project import schema
+from shapedesk.project.edit import Collection, Edit
+from shapedesk.project.rows import read_collection, write_edit
+
+_PATIENCE_SECONDS = 20
+_NOT_A_PROJECT = "is not a shapedesk project. Choose a .shapedesk file, or a new name."
+_CAUSES = {
+    sqlite3.SQLITE_FULL: "cannot be written: the disk is full. Free some space and try again.",
+    sqlite3.SQLITE_READONLY: "cannot be written: the file or its folder is read-only. Allow writing, or copy it.",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened: its folder is missing or read-only. Check the drive.",
+    sqlite3.SQLITE_BUSY: "is locked by another program. Let that finish and try again.",
+    sqlite3.SQLITE_IOERR: "cannot be read or written: the disk is full, failing or disconnected.",
+    sqlite3.SQLITE_CORRUPT: "is damaged. Open the newest copy in the backups folder beside it.",
+    sqlite3.SQLITE_NOTADB: _NOT_A_PROJECT,
+}
+
+
+class Store:
+    """Each call opens its own connection, so any thread may make one and no lock is held between calls."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def create(self) -> None:
+        with self._transaction("IMMEDIATE", mode="rwc") as db:
+            if self._is_blank(db):
+                db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+                self._migrate(db)
+
+    def upgrade(self) -> None:
+        """Bring an older file to today's format, after keeping a copy. Refuse any other file, untouched."""
+        with self._transaction() as db:
+            version = self._version(db)
+        if version < len(schema.MIGRATIONS):
+            self.copy_to(self.path.with_name(f"{self.path.stem}.format-{version}{self.path.suffix}"))
+            with self._transaction("IMMEDIATE") as db:
+                self._migrate(db)
+
+    def load(self) -> tuple[Collection, int]:
+        """The collection, and the number of edits that led to it."""
+        with self._transaction() as db:
+            try:
+                return read_collection(db), _clock(db)
+            except (ValueError, TypeError) as error:
+                raise ShapedeskError(f"{self.path} {_CAUSES[sqlite3.SQLITE_CORRUPT]}") from error
+
+    def clock(self) -> int:
+        with self._transaction() as db:
+            return _clock(db)
+
+    def commit(self, edit: Edit) -> None:
+        with self._transaction("IMMEDIATE") as db:
+            self._version(db)
+            write_edit(db, edit)
+            db.execute("UPDATE clock SET edits = edits + 1")
+
+    def copy_to(self, target: Path) -> None:
+        with self._transaction() as db, closing(sqlite3.connect(target)) as copy:
+            db.backup(copy)
+
+    @contextmanager
+    def _transaction(self, kind: str = "DEFERRED", mode: str = "rw") -> Iterator[sqlite3.Connection]:
+        # An empty authority keeps a Windows network path, file://server/share, from being refused.
+        address = self.path.as_uri().replace("file://", "file:////", str(self.path).startswith("\\\\"))
+        try:
+            connection = sqlite3.connect(
+                f"{address}?mode={mode}", _PATIENCE_SECONDS, isolation_level=None, uri=True
+            )
+            with closing(connection) as db:
+                db.execute(f"BEGIN {kind}")
+                yield db
+                db.execute("COMMIT")
+        except sqlite3.Error as error:
+            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"cannot be used: {error}.")
+            raise ShapedeskError(f"{self.path} {cause}") from error
+
+    @staticmethod
+    def _is_blank(db: sqlite3.Connection) -> bool:
+        return db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0
+
+    def _version(self, db: sqlite3.Connection) -> int:
+        if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+            raise ShapedeskError(f"{self.path} {_NOT_A_PROJECT}")
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(schema.MIGRATIONS):
+            raise ShapedeskError(f"{self.path} was saved by a newer shapedesk. Update shapedesk to open it.")
+        return version
+
+    def _migrate(self, db: sqlite3.Connection) -> None:
+        for migration in schema.MIGRATIONS[self._version(db) :]:
+            for statement in migration:
+                db.execute(statement)
+        db.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
+
+
+def _clock(db: sqlite3.Connection) -> int:
+    return db.execute("SELECT edits FROM clock").fetchone()[0]
