@@ -1,0 +1,31 @@
+"""Eigenshapes: principal components of aligned coordinates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from shapedesk.core.progress import QUIET, Progress
+from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.procrustes import Alignment
+from shapedesk.geometry.start import as_complex, as_points
+from shapedesk.methods.registry import Settings
+from shapedesk.methods.space import Space, aligned_space
+
+
+def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET) -> Space:
+    """The features are x1, y1, x2, y2 and so on, at a centroid size of 1."""
+    return aligned_space(
+        outlines, settings, progress, _coordinates, lambda row: as_complex(row.reshape(-1, 2))
+    )
+
+
+def aligned_coordinates(
+    outlines: Sequence[Outline], points: int, rotate: bool, progress: Progress = QUIET
+) -> np.ndarray:
+    """[outline, point, x or y] after Procrustes alignment, at a centroid size of 1, lying as most outlines do."""
+    alignment, aligned = Alignment.of(outlines, points, rotate, progress)
+    return as_points(aligned * alignment.as_given) / np.sqrt(points)
+
+
+def _coordinates(curves: np.ndarray, closed: bool) -> np.ndarray:
+    return as_points(curves).reshape(len(curves), -1) / np.sqrt(curves.shape[1])

@@ -1,0 +1,1 @@
+"""Elastic shape analysis with square-root velocity functions (SRVFs)."""

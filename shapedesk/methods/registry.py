@@ -1,0 +1,216 @@
+"""Every method and its parameters. Importing this loads none of the mathematics."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.parameters import Parameter, resolve
+
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Method:
+    """A way to measure the distance between outlines.
+
+    The module of an embedding has `fit(outlines, settings, progress)`, which returns a `Space`.
+    That of a pairwise method has `prepare(outline, settings)`, which returns a `Curve`, and
+    `between(curves, first, second, settings)`, the distances of the pairs with those indices.
+    If it uses kernels, its `warm_up()` compiles them.
+    """
+
+    name: str
+    title: str
+    summary: str
+    module: str
+    parameters: tuple[Parameter, ...]
+    citation: str
+    embedding: bool = False
+    takes_open: bool = True
+    mixes_open_and_closed: bool = False
+    rotates: bool = True  # unless the project is upright, or the user says otherwise
+    version: int = 1  # raise it when the distances change, so that cached ones are not used
+
+    @property
+    def code(self) -> ModuleType:
+        return import_module(f"shapedesk.methods.{self.module}")
+
+    def settings(self, parameters: Settings | None = None, upright: bool = False) -> dict[str, Any]:
+        """Every parameter with its checked value, and `rotation` settled as on or off."""
+        values = resolve(self.parameters, parameters or {}, self.name)
+        if values.get("rotation") == "auto":
+            values["rotation"] = "on" if self.rotates and not upright else "off"
+        return values
+
+
+def rotates(settings: Settings) -> bool:
+    return settings["rotation"] == "on"
+
+
+def uses_fdasrsf(settings: Settings) -> bool:
+    return settings.get("engine", "fast") != "fast"
+
+
+POINTS = Parameter(
+    "points", "Points", "How many equally spaced points stand for an outline.", 100, (16, 1000)
+)
+ROTATION = Parameter(
+    "rotation",
+    "Rotation",
+    "Whether outlines are turned to fit. With auto they are, except in an upright project and by srvf-open.",
+    "auto",
+    choices=("auto", "on", "off"),
+)
+MIRROR = Parameter(
+    "mirror", "Mirror images match", "Count an outline and its mirror image as one shape.", False
+)
+VARIANCE = Parameter(
+    "variance", "Variance kept", "The share of the variance that the kept components hold.", 0.999, (0.5, 1.0)
+)
+ENGINE = Parameter(
+    "engine",
+    "Engine",
+    "The fdasrsf library is the published reference, and thousands of times slower.",
+    "fast",
+    choices=("fast", "fdasrsf"),
+)
+SEARCH = Parameter(
+    "search",
+    "Start points",
+    "Try the most promising start points, or every one, which is much slower.",
+    "promising",
+    choices=("promising", "every"),
+)
+
+PAPER = "Salili-James et al., Classifying organisms and artefacts by their outline shapes"
+SRVF = f"Srivastava, Klassen, Joshi and Jermyn (2011), Shape analysis of elastic curves in Euclidean spaces; {PAPER}"
+
+_METHODS = (
+    Method(
+        "srvf-closed",
+        "Elastic, any start point (SRVF closed)",
+        "How much bending and stretching turns one outline into the other, wherever the match begins.",
+        "elastic.srvf_closed",
+        (POINTS, ROTATION, MIRROR, SEARCH, replace(ENGINE, choices=(*ENGINE.choices, "path-straightening"))),
+        SRVF,
+        takes_open=False,
+    ),
+    Method(
+        "srvf-open",
+        "Elastic, fixed start and end (SRVF open)",
+        "How much bending and stretching turns one outline into the other, with their tops or landmarks matched.",
+        "elastic.srvf_open",
+        (POINTS, ROTATION, MIRROR, ENGINE),
+        SRVF,
+        mixes_open_and_closed=True,
+        rotates=False,
+    ),
+    Method(
+        "eigenshapes",
+        "Main ways of varying (eigenshapes)",
+        "Principal components of the points, after every outline is laid over the collection's mean.",
+        "eigenshapes",
+        (POINTS, ROTATION, VARIANCE),
+        f"Lohmann (1983), Eigenshape analysis of microfossils; {PAPER}",
+        embedding=True,
+    ),
+    Method(
+        "currents",
+        "Flow along the edge (geometric currents)",
+        "Where the edge runs and in which direction, with no need to match points.",
+        "currents",
+        (
+            replace(POINTS, default=200),
+            ROTATION,
+            Parameter("mesh", "Mesh size", "How many cells span each side of the square mesh.", 24, (4, 48)),
+            Parameter(
+                "order", "Sobolev order", "Higher orders discount fine detail more steeply.", 2, (1, 4)
+            ),
+            Parameter(
+                "scale", "Scale", "The size of detail that is blurred, in outline radii.", 0.2, (0.0, 4.0)
+            ),
+        ),
+        f"Benn, Marsland, McLachlan, Modin and Verdier (2019), Currents and finite elements as tools for shape space; {PAPER}",
+        embedding=True,
+    ),
+    Method(
+        "lddmm",
+        "Warping the whole plane (LDDMM)",
+        "The effort of a smooth deformation of the plane that carries one outline onto the other.",
+        "lddmm.distance",
+        (
+            replace(POINTS, default=32, bounds=(8, 200)),
+            ROTATION,
+            Parameter("width", "Kernel width", "How far a push is felt, in outline radii.", 0.5, (0.1, 3.0)),
+            Parameter(
+                "tolerance",
+                "Tolerance",
+                "The miss that is put up with, in outline radii.",
+                0.05,
+                (0.005, 1.0),
+            ),
+            Parameter("steps", "Time steps", "How many steps the deformation is taken in.", 20, (2, 100)),
+        ),
+        f"Marsland and Shardlow (2017), Langevin equations for landmark image registration with uncertainty; {PAPER}",
+    ),
+    Method(
+        "procrustes",
+        "Rigid overlay (Procrustes)",
+        "The gap that is left when one outline is laid over the other as well as it can be, without bending.",
+        "procrustes",
+        (POINTS, ROTATION, MIRROR),
+        "Kendall (1984), Shape manifolds, Procrustean metrics, and complex projective spaces",
+    ),
+    Method(
+        "fourier",
+        "Sum of ellipses (elliptic Fourier)",
+        "The outline as a sum of ever finer ellipses, as in Momocs and SHAPE.",
+        "fourier",
+        (
+            replace(POINTS, default=200),
+            ROTATION,
+            Parameter("harmonics", "Harmonics", "How many ellipses describe an outline.", 20, (1, 100)),
+        ),
+        "Kuhl and Giardina (1982), Elliptic Fourier features of a closed contour",
+        embedding=True,
+        takes_open=False,
+    ),
+    Method(
+        "curvature",
+        "Corners, teeth and lobes (curvature)",
+        "How sharply the edge turns, from fine teeth to whole lobes, wherever on the outline they are.",
+        "curvature",
+        (
+            replace(POINTS, default=512, bounds=(64, 4096)),
+            Parameter("scales", "Scales", "At how many sizes of detail the turning is measured.", 6, (1, 12)),
+        ),
+        "Kumar et al. (2012), Leafsnap, for the idea of describing an edge by its curvature at several scales",
+        embedding=True,
+        mixes_open_and_closed=True,
+    ),
+    Method(
+        "silhouette",
+        "Overlap of silhouettes (pixel PCA)",
+        "Principal components of small aligned pictures of the filled outlines.",
+        "silhouette",
+        (
+            replace(POINTS, default=200),
+            ROTATION,
+            Parameter("pixels", "Picture size", "How many pixels span each side of a picture.", 32, (8, 64)),
+            replace(VARIANCE, default=0.99),
+        ),
+        "Van Hecke (2011), Teaching PCA through letter recognition",
+        embedding=True,
+        takes_open=False,
+    ),
+)
+METHODS = {method.name: method for method in _METHODS}
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise ShapedeskError(f"There is no method called {name}. Choose one of: {', '.join(METHODS)}.")
+    return METHODS[name]
