@@ -1,5 +1,165 @@
-"""The commands that import and export."""
+"""The commands that bring files in, write them out, and share a project."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from shapedesk.cli.console import ProjectPath, open_project, progress_bar, say
+from shapedesk.core.wording import count, some
+
 commands = typer.Typer()
+
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
+
+
+class Exportable(StrEnum):
+    OBJECTS = "objects"
+    OUTLINES = "outlines"
+
+
+class Winner(StrEnum):
+    MINE = "mine"
+    THEIRS = "theirs"
+
+
+@commands.command("import")
+def import_(
+    project: ProjectPath,
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Folders, images, outline files, catalogues.", readable=False),
+    ],
+    vessel: Annotated[bool, typer.Option("--vessel", help="Remove handles and make symmetric.")] = False,
+    upright: Annotated[bool, typer.Option("--upright", help="Objects stand the right way up.")] = False,
+    split: Annotated[bool, typer.Option("--split", help="Take every object in a picture.")] = False,
+    open: Annotated[bool, typer.Option("--open", help="Imported coordinates are open curves.")] = False,
+    id_column: Annotated[
+        str | None, typer.Option(metavar="C", help="By header, or by number from 1.")
+    ] = None,
+    label_column: Annotated[str | None, typer.Option(metavar="C", help="The column of classes.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="E", help="Such as utf-8, cp1252 or mac_roman.")
+    ] = None,
+    sheet: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Read only this sheet of a workbook.")
+    ] = None,
+    class_level: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="The level of sub-folders that is the class.")
+    ] = None,
+    tps_parts: Annotated[
+        str | None, typer.Option(metavar="P", help="What forms a TPS outline: curves, landmarks, or 1,2.")
+    ] = None,
+    unit: Annotated[
+        str | None, typer.Option(metavar="U", help="The unit of a TPS scale or of coordinates, such as cm.")
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace classes and scales set by hand.")
+    ] = False,
+) -> None:
+    """Add photographs, outlines or a catalogue. The project is made if it is missing."""
+    from shapedesk.workflows.importing.options import ImportOptions
+    from shapedesk.workflows.importing.run import import_files
+
+    options = ImportOptions(
+        vessel,
+        upright,
+        split,
+        open,
+        class_level,
+        id_column,
+        label_column,
+        sheet,
+        encoding,
+        tps_parts,
+        unit,
+        overwrite,
+    )
+    opened = open_project(project, create=True)
+    with progress_bar() as progress:
+        report = import_files(opened, paths, options, progress)
+    for remark in report.remarks:
+        say(remark)
+    for problem in report.skipped:
+        say(f"Skipped: {problem}")
+    print(report.summary)
+    raise typer.Exit(1 if report.skipped else 0)
+
+
+@commands.command()
+def export(
+    project: ProjectPath,
+    what: Annotated[Exportable, typer.Argument(help="A row for each object, or their points.")],
+    output: Output,
+    points: Annotated[
+        int | None, typer.Option(min=3, max=100_000, metavar="N", help="Resample the outlines.")
+    ] = None,
+) -> None:
+    """Write objects (.csv, .xlsx) or outlines (.csv, .tps, .svg, or .png for a folder of masks)."""
+    from shapedesk.workflows.export import export_objects, export_outlines
+
+    opened = open_project(project)
+    with progress_bar() as progress:
+        if what == Exportable.OBJECTS:
+            export_objects(opened, output, progress=progress)
+        else:
+            export_outlines(opened, output, points, progress)
+    print(f"Exported the {what}.")
+
+
+@commands.command()
+def find(
+    project: ProjectPath,
+    folders: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FOLDER]...", help="Where else to look.")
+    ] = None,
+) -> None:
+    """Find photographs that were moved or renamed, by their content."""
+    from shapedesk.workflows.reconnect import reconnect
+
+    with progress_bar() as progress:
+        lost = reconnect(open_project(project), folders or (), progress)
+    for item in lost:
+        say(f"Not found: {item.photo and item.photo.path}")
+    print(f"{count(len(lost), 'object')} without a photograph." if lost else "Every photograph is in place.")
+    raise typer.Exit(1 if lost else 0)
+
+
+@commands.command()
+def pack(project: ProjectPath, output: Output) -> None:
+    """Write the project and its photographs as one .zip file, for a colleague."""
+    from shapedesk.workflows import packing
+
+    with progress_bar() as progress:
+        lacking = packing.pack(open_project(project), output, progress)
+    if lacking:
+        say(f"Packed without their photographs, which were not found: {', '.join(lacking)}.")
+    print(f"Wrote {output}.")
+    raise typer.Exit(1 if lacking else 0)
+
+
+@commands.command()
+def merge(
+    project: ProjectPath,
+    other: Annotated[Path, typer.Argument(help="A colleague's project or pack.")],
+    keep: Annotated[
+        Winner | None, typer.Option(help="Whose work stands where both changed the same thing.")
+    ] = None,
+) -> None:
+    """Take in a colleague's work. Conflicts are listed and left as they are, unless --keep settles them."""
+    from shapedesk.workflows.merging import plan_merge
+    from shapedesk.workflows.packing import open_or_unpack
+
+    opened = open_project(project)
+    with progress_bar() as progress:
+        plan = plan_merge(opened, open_or_unpack(other, progress))
+    done = opened.apply(plan.edit(plan.conflicts if keep == Winner.THEIRS else ())).done
+    for conflict in plan.conflicts:
+        mine, theirs = conflict.words()
+        say(f"Conflict: {conflict.mine.id}, {conflict.aspect}: {mine} here, {theirs} there.")
+    if plan.strangers:
+        say(f"Left out, as they are other objects under your ids: {some(plan.strangers, 50)}.")
+    changed, conflicts = count(len(done.changes), "object"), count(len(plan.conflicts), "conflict")
+    print(f"Changed {changed} and added {len(done.added):,}, with {conflicts}.")
+    raise typer.Exit(1 if plan.strangers or (plan.conflicts and not keep) else 0)

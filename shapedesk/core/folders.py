@@ -3,9 +3,14 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_data_path
 
 
 def cache_folder() -> Path:
     """Everything in here can be computed again, so it is safe to delete."""
     return Path(os.environ.get("SHAPEDESK_CACHE") or user_cache_path("shapedesk", appauthor=False))
+
+
+def home_folder() -> Path:
+    """Preferences, the error log and the sample project."""
+    return Path(os.environ.get("SHAPEDESK_HOME") or user_data_path("shapedesk", appauthor=False))

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -20,7 +20,7 @@ _SUBFILE_TYPE_TAG = 254
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is below ours
 
 
-def is_image(path: Path) -> bool:
+def is_image(path: PurePath) -> bool:
     return path.suffix.lower() in IMAGE_SUFFIXES
 
 
@@ -78,7 +78,8 @@ def _checked_size(image: Image.Image, path: Path) -> int:
     pixels = image.width * image.height
     if pixels > MAX_PIXELS:
         raise ShapedeskError(
-            f"{path} has {pixels / 1e6:,.0f} megapixels. The limit is {MAX_PIXELS // 10**6}: save a smaller copy."
+            f"{path} has {pixels / 1e6:,.0f} megapixels. "
+            f"The limit is {MAX_PIXELS // 10**6}: save a smaller copy."
         )
     return pixels
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+import numpy as np
+
 from shapedesk.geometry.outline import Outline
 
 
@@ -32,6 +34,7 @@ class Photo:
 
     path: str  # relative to the project's folder, with forward slashes
     digest: str
+    size: int  # in bytes
     width: int
     height: int
     page: int = 0
@@ -48,7 +51,9 @@ class Item:
     status: Status = Status.UNREVIEWED
     note: str = ""
     photo: Photo | None = None
-    source: str = ""  # for imported coordinates: the digest of the outline as it was read
+    placement: tuple[float, ...] = ()  # a 2 x 3 matrix by rows, from the outline to the photo, if they differ
+    source: str = ""  # for imported coordinates: their file, named as a photo's is
+    original: Outline | None = None  # and the outline as it was read, once `outline` has been corrected
     recipe: str = ""  # the corrections, as `Recipe.to_json` writes them
     quality: float | None = None
     reasons: tuple[str, ...] = ()
@@ -57,6 +62,16 @@ class Item:
     group: str | None = None  # set by hand, in place of the automatic grouping of views
     columns: Mapping[str, str] = field(default_factory=dict)
     revision: int = 0
+
+    @property
+    def as_read(self) -> Outline:
+        """For imported coordinates, what a recipe is applied to."""
+        return self.original or self.outline
+
+    @property
+    def to_photo(self) -> np.ndarray:
+        """`placement` as a 3 x 3 matrix."""
+        return np.reshape([*self.placement, 0, 0, 1], (3, 3)) if self.placement else np.eye(3)
 
     @property
     def included(self) -> bool:

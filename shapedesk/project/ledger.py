@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from shapedesk.project.backups import Backups
 from shapedesk.project.edit import Edit, Step, applied
 from shapedesk.project.store import Store
 
@@ -20,6 +21,7 @@ class Ledger:
         self.collection, self._clock = store.load()
         self.on_change: Callable[[], None] = lambda: None
         self._unsaved: deque[Edit] = deque()
+        self._backups = Backups(store, is_new=not self.collection.items)
         self._lock = threading.Lock()
         self._writer = ThreadPoolExecutor(1, "project writer")
 
@@ -41,6 +43,8 @@ class Ledger:
         return self._writer.submit(self._sync)
 
     def _sync(self) -> None:
+        if self._unsaved:
+            self._backups.make_if_due()
         while self._unsaved:
             self.store.commit(self._unsaved[0])
             self._unsaved.popleft()

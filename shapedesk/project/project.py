@@ -1,6 +1,7 @@
 """A project, as workflows see it."""
 
 import os
+import unicodedata
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -67,7 +68,13 @@ class Project:
         return step
 
     def locate(self, photo: Photo) -> Path:
-        return Path(os.path.normpath(self.path.parent / photo.path))
+        """The photograph's file. A copy from macOS may spell its accents in the other Unicode form."""
+        spellings = [photo.path, *(unicodedata.normalize(form, photo.path) for form in ("NFC", "NFD"))]
+        files = [self.absolute(path) for path in dict.fromkeys(spellings)]
+        return files[0] if len(files) == 1 else next((file for file in files if file.exists()), files[0])
+
+    def absolute(self, relative: str) -> Path:
+        return Path(os.path.normpath(self.path.parent / relative))
 
     def relative(self, file: Path) -> str:
         """How a `Photo` names a file."""

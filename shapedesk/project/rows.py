@@ -1,6 +1,7 @@
 """Objects and edits as SQL rows."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, fields
 from sqlite3 import Connection
@@ -12,16 +13,19 @@ from shapedesk.geometry.outline import Landmark, Outline
 from shapedesk.project.edit import Collection, Edit
 from shapedesk.project.item import Item, LabelSource, Photo, Status
 
-_COLUMNS = [each.name for each in fields(Item) if each.name != "outline"]
+_OUTLINES = ("outline", "original")
+_COLUMNS = [each.name for each in fields(Item) if each.name not in _OUTLINES]
 _NAMES = ", ".join(f'"{name}"' for name in _COLUMNS)
 
 _STORE: dict[str, Callable[[Any], Any]] = {
     "photo": lambda photo: photo and json.dumps(asdict(photo)),
+    "placement": json.dumps,
     "reasons": json.dumps,
     "columns": lambda columns: json.dumps(dict(columns)),
 }
 _LOAD: dict[str, Callable[[Any], Any]] = {
     "photo": lambda text: text and Photo(**json.loads(text)),
+    "placement": lambda text: tuple(json.loads(text)),
     "reasons": lambda text: tuple(json.loads(text)),
     "columns": json.loads,
     "status": Status,
@@ -30,15 +34,16 @@ _LOAD: dict[str, Callable[[Any], Any]] = {
 
 
 def read_collection(db: Connection) -> Collection:
+    outlines: dict[str, dict[str, Any]] = defaultdict(dict)
+    for id, role, closed, landmarks, points in db.execute("SELECT * FROM outlines"):
+        marks = tuple(Landmark(*each) for each in json.loads(landmarks))
+        outlines[id][role] = Outline(np.frombuffer(points, "<f8").reshape(-1, 2), bool(closed), marks)
     items = {}
-    query = f"SELECT closed, landmarks, points, {_NAMES} FROM objects JOIN outlines USING (id) ORDER BY objects.rowid"
-    for closed, landmarks, points, *row in db.execute(query):
+    for row in db.execute(f"SELECT {_NAMES} FROM objects ORDER BY rowid"):
         values = dict(zip(_COLUMNS, row, strict=True))
         for name, load in _LOAD.items():
             values[name] = load(values[name])
-        marks = tuple(Landmark(*each) for each in json.loads(landmarks))
-        outline = Outline(np.frombuffer(points, "<f8").reshape(-1, 2), bool(closed), marks)
-        items[values["id"]] = Item(outline=outline, **values)
+        items[values["id"]] = Item(**values, **outlines[values["id"]])
     settings = {name: json.loads(value) for name, value in db.execute("SELECT name, value FROM settings")}
     return Collection(items, settings)
 
@@ -52,16 +57,17 @@ def write_edit(db: Connection, edit: Edit) -> None:
     )
     for item in edit.added:
         if db.execute(insert, [_stored(name, getattr(item, name)) for name in _COLUMNS]).rowcount:
-            _write_outline(db, item.id, item.outline)
+            _write_outlines(db, item.id, {role: getattr(item, role) for role in _OUTLINES})
     for id, values in edit.changes.items():
         names = [name for name in values if name in _COLUMNS]
         assignments = "".join(f'"{name}" = ?, ' for name in names)
         updated = db.execute(
-            f"UPDATE objects SET {assignments}revision = revision + 1 WHERE id = ? AND revision = coalesce(?, revision)",
+            f"UPDATE objects SET {assignments}revision = revision + 1 "
+            "WHERE id = ? AND revision = coalesce(?, revision)",
             [*(_stored(name, values[name]) for name in names), id, edit.expected.get(id)],
         )
-        if updated.rowcount and "outline" in values:
-            _write_outline(db, id, values["outline"])
+        if updated.rowcount:
+            _write_outlines(db, id, {role: values[role] for role in _OUTLINES if role in values})
     for name, value in edit.settings.items():
         db.execute("DELETE FROM settings WHERE name = ?", (name,))
         if value is not None:
@@ -72,6 +78,15 @@ def _stored(name: str, value: Any) -> Any:
     return _STORE[name](value) if name in _STORE else value
 
 
-def _write_outline(db: Connection, id: str, outline: Outline) -> None:
-    row = (id, outline.closed, json.dumps(outline.landmarks), outline.points.astype("<f8").tobytes())
-    db.execute("INSERT OR REPLACE INTO outlines VALUES (?, ?, ?, ?)", row)
+def _write_outlines(db: Connection, id: str, outlines: dict[str, Outline | None]) -> None:
+    for role, outline in outlines.items():
+        db.execute("DELETE FROM outlines WHERE id = ? AND role = ?", (id, role))
+        if outline:
+            row = (
+                id,
+                role,
+                outline.closed,
+                json.dumps(outline.landmarks),
+                outline.points.astype("<f8").tobytes(),
+            )
+            db.execute("INSERT INTO outlines VALUES (?, ?, ?, ?, ?)", row)

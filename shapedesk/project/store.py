@@ -14,7 +14,7 @@ _PATIENCE_SECONDS = 20
 _NOT_A_PROJECT = "is not a shapedesk project. Choose a .shapedesk file, or a new name."
 _CAUSES = {
     sqlite3.SQLITE_FULL: "cannot be written: the disk is full. Free some space and try again.",
-    sqlite3.SQLITE_READONLY: "cannot be written: the file or its folder is read-only. Allow writing, or copy it.",
+    sqlite3.SQLITE_READONLY: "cannot be written: it or its folder is read-only. Allow writing, or copy it.",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened: its folder is missing or read-only. Check the drive.",
     sqlite3.SQLITE_BUSY: "is locked by another program. Let that finish and try again.",
     sqlite3.SQLITE_IOERR: "cannot be read or written: the disk is full, failing or disconnected.",

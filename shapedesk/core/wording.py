@@ -1,0 +1,25 @@
+"""Numbers and lists as people read them."""
+
+import re
+from collections.abc import Sequence
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def natural_order(text: str) -> tuple[str, str]:
+    """A sorting key that puts pot 2 before pot 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold()), text
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return count(max(round(seconds), 1), "second")
+    return count(round(seconds / 60), "minute") if seconds < 5400 else count(round(seconds / 3600), "hour")

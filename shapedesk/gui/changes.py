@@ -1,0 +1,47 @@
+"""What differs between two moments of a collection."""
+
+from dataclasses import dataclass, fields
+
+from shapedesk.project.edit import Collection
+from shapedesk.project.item import Item
+
+MEMBERS = "members"
+_FIELDS = [*(each.name for each in fields(Item) if each.name != "revision"), "included", "whole"]
+
+
+@dataclass(frozen=True)
+class Changes:
+    """`names` holds fields of `Item`, names of settings, and `members` if objects came or went."""
+
+    ids: frozenset[str] = frozenset()
+    names: frozenset[str] = frozenset()
+
+    def touch(self, *names: str) -> bool:
+        return MEMBERS in self.names or not self.names.isdisjoint(names)
+
+    def __or__(self, other: "Changes") -> "Changes":
+        return Changes(self.ids | other.ids, self.names | other.names)
+
+    def __bool__(self) -> bool:
+        return bool(self.names)
+
+
+EVERYTHING = Changes(names=frozenset({MEMBERS}))
+
+
+def changes_between(old: Collection, new: Collection) -> Changes:
+    ids = set(old.items.keys() ^ new.items.keys())
+    names = {MEMBERS} if ids else set()
+    pairs = [
+        (was, now)
+        for id, now in new.items.items()
+        if (was := old.items.get(id, now)).revision != now.revision
+    ]
+    ids.update(now.id for _, now in pairs)
+    for name in _FIELDS:
+        if any(getattr(was, name) != getattr(now, name) for was, now in pairs):
+            names.add(name)
+    names.update(
+        name for name in {*old.settings, *new.settings} if old.settings.get(name) != new.settings.get(name)
+    )
+    return Changes(frozenset(ids), frozenset(names))

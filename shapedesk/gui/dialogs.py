@@ -1,0 +1,106 @@
+"""Short questions and messages. None blocks: each calls back once the user has answered."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QLineEdit, QMessageBox, QWidget
+
+from shapedesk.gui.preferences import preferences
+from shapedesk.gui.widgets.basics import column, label, menu_text
+
+
+class Dialog(QDialog):
+    """A title, a body, and a button that says what it will do."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        kinds = QDialogButtonBox.StandardButton
+        self._buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel if verb else kinds.Ok)
+        self._buttons.accepted.connect(self.accept)
+        self._buttons.rejected.connect(self.reject)
+        self.confirm = self._buttons.button(kinds.Ok)
+        self.confirm.setText(menu_text(verb or "Close"))
+        self.confirm.setProperty("role", "primary")
+
+    def show_with(self, body: QLayout) -> None:
+        self.setLayout(column(body, 4, self._buttons, margin=18, spacing=10))
+        self.open()
+
+
+def tell(parent: QWidget, text: str, details: Sequence[str] = (), is_problem: bool = True) -> QMessageBox:
+    box = _box(parent, text, QMessageBox.Icon.Warning if is_problem else QMessageBox.Icon.Information)
+    box.setDetailedText("\n".join(details))
+    box.open()
+    return box
+
+
+def offer(parent: QWidget, text: str, choices: Mapping[str, Callable[[], object]]) -> None:
+    box = _box(parent, text, QMessageBox.Icon.Question)
+    for verb, act in choices.items():
+        box.addButton(menu_text(verb), QMessageBox.ButtonRole.AcceptRole).clicked.connect(
+            lambda _, act=act: act()
+        )
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.open()
+
+
+def ask_text(
+    parent: QWidget, title: str, question: str, on_answer: Callable[[str], object], text: str = ""
+) -> None:
+    dialog, answer = Dialog(parent, title, "OK"), QLineEdit(text)
+    answer.setMinimumWidth(320)
+    answer.selectAll()
+    dialog.accepted.connect(lambda: answer.text().strip() and on_answer(answer.text().strip()))
+    dialog.show_with(column(label(question, wrap=True), answer))
+
+
+def ask_folder(parent: QWidget, title: str, on_chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, lambda paths: on_chosen(paths[0]))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.open()
+
+
+def ask_files(parent: QWidget, title: str, kinds: str, on_chosen: Callable[[list[Path]], object]) -> None:
+    dialog = _file_dialog(parent, title, on_chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.setNameFilters([kinds, "All files (*)"])
+    dialog.open()
+
+
+def ask_save(
+    parent: QWidget, title: str, name: str, kinds: Mapping[str, str], on_chosen: Callable[[Path], object]
+) -> None:
+    """`kinds` describes each extension, as in {".csv": "Table"}. The first is the default."""
+    suffixes = {f"{words} (*{suffix})": suffix for suffix, words in kinds.items()}
+    dialog = _file_dialog(parent, title, lambda paths: on_chosen(paths[0]))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(suffixes))
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    dialog.selectFile(name + next(iter(kinds)))
+    dialog.open()
+
+
+def _box(parent: QWidget, text: str, kind: QMessageBox.Icon) -> QMessageBox:
+    box = QMessageBox(kind, "shapedesk", "", parent=parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def _file_dialog(parent: QWidget, title: str, on_chosen: Callable[[list[Path]], object]) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(preferences().value("folder", str(Path.home()))))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def chosen() -> None:
+        paths = [Path(name) for name in dialog.selectedFiles()]
+        preferences().setValue("folder", str(paths[0].parent))
+        on_chosen(paths)
+
+    dialog.accepted.connect(chosen)
+    return dialog

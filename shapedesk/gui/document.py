@@ -1,0 +1,145 @@
+"""An open project, as every page sees it: its objects, the selection, undo and background jobs."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QUndoStack
+
+from shapedesk.core.progress import Progress
+from shapedesk.figures.palette import class_styles
+from shapedesk.gui.changes import MEMBERS, changes_between
+from shapedesk.gui.jobs import Jobs, Request
+from shapedesk.gui.thumbnails import Thumbnails
+from shapedesk.gui.undo import EditCommand
+from shapedesk.project.edit import Edit, Step
+from shapedesk.project.item import Item
+from shapedesk.project.project import Project, Snapshot
+
+Result = TypeVar("Result")
+
+# Every result depends on these.
+SHAPES = ("outline", "included", "whole", "upright")
+_SYNC_MILLISECONDS = 3000
+
+
+class Document(QObject):
+    changed = Signal(object)  # Changes
+    selection_changed = Signal()
+    editor_requested = Signal()
+    page_requested = Signal(str)
+    folder_requested = Signal()  # the user wants to import a folder
+    files_requested = Signal()  # or files
+    said = Signal(str)  # a passing message for the status bar
+    saving_changed = Signal(str)  # why edits cannot be stored, or nothing once they can
+    _ledger_moved = Signal()
+
+    def __init__(self, project: Project, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.jobs = Jobs(self)
+        self.undo_stack = QUndoStack(self)
+        self.thumbnails = Thumbnails(project, self.jobs, self)
+        self.selection: list[str] = []
+        self.current: str | None = None
+        self.among: list[str] = []  # the objects that were on show when the editor was asked for
+        self.predictions: Mapping[str, Any] | None = None  # the Classify page's, while they are up to date
+
+        self._collection = project.collection
+        self._edits: Counter[str] = Counter()
+        self.styles = class_styles(item.label for item in self.items.values())
+        self._ledger_moved.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
+        project.ledger.on_change = self._ledger_moved.emit
+        self._syncing = project.ledger.sync()
+        # Retries edits that could not be stored, and takes in those of another program.
+        self._timer = QTimer(self, interval=_SYNC_MILLISECONDS)
+        self._timer.timeout.connect(lambda: self._sync() if self._syncing.done() else None)
+        self._timer.start()
+
+    @property
+    def items(self) -> Mapping[str, Item]:
+        """Changes only on the window's thread, and always together with the `changed` signal."""
+        return self._collection.items
+
+    def stamp(self, *names: str) -> int:
+        """A number that moves when objects come or go or one of `names` changes: a result's date."""
+        return sum(self._edits[name] for name in (MEMBERS, *names))
+
+    def edit(self, edit: Edit, gesture: Hashable = None) -> Step:
+        """Show an edit at once, store it, and make it a step of undo."""
+        step = self._stage(edit)
+        if step.done:
+            self.undo_stack.push(EditCommand(edit.title, [step.undo], self._stage, gesture))
+        return step
+
+    def run(
+        self,
+        kind: str,
+        work: Callable[[Project, Progress], Result],
+        on_done: Callable[[Result], object] | None = None,
+        title: str = "",
+        on_error: Callable[[str], object] | None = None,
+        undoable: bool = True,
+    ) -> None:
+        """Run a workflow on a snapshot, in the background. Whatever it edits becomes one step of undo."""
+        steps: list[Step] = []
+        snapshot = Snapshot(self.project, steps.append)
+
+        def keep_edits() -> None:
+            self._catch_up()
+            if undoable and (made := [step.undo for step in steps if step.done]):
+                self.undo_stack.push(EditCommand(made[0].title, made, self._stage))
+
+        self.jobs.start(
+            Request(kind, lambda progress: work(snapshot, progress), on_done, title, on_error, keep_edits)
+        )
+
+    def select(self, ids: Iterable[str], current: str | None = None) -> None:
+        selection = [id for id in ids if id in self.items]
+        if current not in self.items:
+            current = self.current if self.current in selection else next(iter(selection), None)
+        if (selection, current) != (self.selection, self.current):
+            self.selection, self.current = selection, current
+            self.selection_changed.emit()
+
+    def open_in_editor(self, id: str, among: Sequence[str] = ()) -> None:
+        self.among = list(among)
+        self.select(self.selection if id in self.selection else [id], id)
+        self.editor_requested.emit()
+
+    def flush(self) -> BaseException | None:
+        """Wait until every edit is stored, and return what prevents that, if anything does."""
+        error = self.project.ledger.sync().exception()
+        return error if self.project.ledger.has_unsaved else None
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.jobs.stop()
+        self.project.ledger.on_change = lambda: None
+        self.flush()
+
+    def _stage(self, edit: Edit) -> Step:
+        step = self.project.ledger.stage(edit)
+        self._sync()
+        self._catch_up()
+        return step
+
+    def _sync(self) -> None:
+        self._syncing = self.project.ledger.sync()
+        self._syncing.add_done_callback(self._synced)
+
+    def _synced(self, future: Future[None]) -> None:
+        self.saving_changed.emit(str(future.exception() or ""))
+
+    def _catch_up(self) -> None:
+        old, self._collection = self._collection, self.project.collection
+        if old is self._collection or not (changes := changes_between(old, self._collection)):
+            return
+        self._edits.update(changes.names)
+        if changes.touch("label"):
+            self.styles = class_styles(item.label for item in self.items.values())
+        if MEMBERS in changes.names:
+            self.select(self.selection, self.current)
+        self.changed.emit(changes)

@@ -1,0 +1,77 @@
+"""Ask where to save something, and write it in the background."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from shapedesk.core.progress import Progress
+from shapedesk.formats.writing import safe_name
+from shapedesk.gui.dialogs import ask_save
+from shapedesk.gui.document import Document
+from shapedesk.project.project import Project
+
+Write = Callable[[Project, Path, Progress], object]
+Table = tuple[Sequence[str], Iterable[Sequence[Any]]]  # a header and rows
+
+_TABLE_KINDS = {".csv": "Table", ".xlsx": "Excel workbook"}
+_OUTLINE_KINDS = {
+    ".csv": "Table of points",
+    ".tps": "TPS file",
+    ".svg": "Drawing",
+    ".png": "A folder of masks",
+}
+_FIGURE_KINDS = {".svg": "Drawing", ".pdf": "PDF", ".png": "Picture at 300 dpi", ".csv": "Its numbers"}
+
+
+def export(parent: QWidget, document: Document, name: str, kinds: Mapping[str, str], write: Write) -> None:
+    """`write` runs on a worker, and is never given the project's own file or a source file."""
+
+    def start(path: Path) -> None:
+        def work(project: Project, progress: Progress) -> None:
+            from shapedesk.workflows.export import guard
+
+            guard(project, path)
+            write(project, path, progress)
+
+        document.run(
+            f"export {path}", work, lambda _: document.said.emit(f"Saved {path}"), f"Saving {path.name}"
+        )
+
+    ask_save(parent, f"Export {name}", safe_name(f"{document.project.path.stem} {name}"), kinds, start)
+
+
+def export_figure(
+    parent: QWidget, document: Document, name: str, draw: Callable[[], Any], numbers: Callable[[], Table]
+) -> None:
+    """`draw` makes a matplotlib figure and `numbers` its table. Both run on a worker."""
+
+    def write(project: Project, path: Path, progress: Progress) -> None:
+        from shapedesk.figures.paper import save_figure
+        from shapedesk.workflows.export import write_table
+
+        if path.suffix.lower() in _TABLE_KINDS:
+            write_table(project, path, *numbers())
+        else:
+            save_figure(draw(), path)
+
+    export(parent, document, name, _FIGURE_KINDS, write)
+
+
+def export_object_table(parent: QWidget, document: Document) -> None:
+    def write(project: Project, path: Path, progress: Progress) -> None:
+        from shapedesk.workflows.export import export_objects
+
+        export_objects(project, path, document.predictions, progress)
+
+    export(parent, document, "objects", _TABLE_KINDS, write)
+
+
+def export_outline_file(parent: QWidget, document: Document) -> None:
+    def write(project: Project, path: Path, progress: Progress) -> None:
+        from shapedesk.workflows.export import export_outlines
+
+        export_outlines(project, path, progress=progress)
+
+    export(parent, document, "outlines", _OUTLINE_KINDS, write)

@@ -1,0 +1,1 @@
+"""The dialogs that bring files into a project."""

@@ -1,0 +1,100 @@
+"""What can be done to the selected objects, by key, button or menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from shapedesk.core.wording import count
+from shapedesk.gui.dialogs import ask_text
+from shapedesk.gui.document import Document
+from shapedesk.gui.pages.collection.class_list import NUMBERED, ClassList
+from shapedesk.gui.widgets.basics import action, menu_text
+from shapedesk.gui.widgets.markers import marker
+from shapedesk.project.edit import Edit
+from shapedesk.project.item import Status
+from shapedesk.workflows.labels import assign
+
+
+class SelectionCommands:
+    """`selected` gives the ids that are both selected and on show: no key changes what a filter hides."""
+
+    def __init__(
+        self, page: QWidget, document: Document, classes: ClassList, selected: Callable[[], list[str]]
+    ) -> None:
+        self._page, self._document, self._classes, self._selected = page, document, classes, selected
+        self._numbered = [
+            action(page, "", partial(self._assign_numbered, n), str(n + 1)) for n in range(NUMBERED)
+        ]
+        self.new_class = action(page, "New class…", self._ask_class, "N", "plus")
+        self.no_class = action(page, "No class", partial(self._assign, ""), "0")
+        self.exclude = action(
+            page,
+            "Exclude",
+            self._exclude,
+            "X",
+            "eye-off-outline",
+            "Leave out of every comparison, or take back in",
+        )
+        self.remove = action(page, "Remove from the project", self._remove, "Shift+Del", "delete-outline")
+        self.edit = action(page, "Correct the outline", self._edit, "", "vector-polyline-edit")
+        self.class_menu = QMenu("Class", page)
+        self.class_menu.aboutToShow.connect(self._fill_class_menu)
+        self.menu = QMenu(page)
+        self.menu.addAction(self.edit)
+        self.menu.addMenu(self.class_menu)
+        self.menu.addActions([self.exclude, self.remove])
+
+    def update(self) -> None:
+        ids, labels, items = self._selected(), self._classes.labels, self._document.items
+        for each in (self.new_class, self.no_class, self.exclude, self.remove, self.edit):
+            each.setEnabled(bool(ids))
+        for number, each in enumerate(self._numbered):
+            each.setVisible(number < len(labels))
+            if number < len(labels):
+                self._name(each, labels[number])
+        self.exclude.setText("Include" if ids and not any(items[id].included for id in ids) else "Exclude")
+
+    def _name(self, entry: QAction, label: str) -> None:
+        entry.setText(menu_text(label))
+        entry.setIcon(marker(self._document.styles.get(label, self._document.styles[None])))
+
+    def _fill_class_menu(self) -> None:
+        self.class_menu.clear()
+        self.class_menu.addActions([self.new_class, self.no_class])
+        self.class_menu.addSeparator()
+        self.class_menu.addActions(self._numbered)
+        for label in self._classes.labels[NUMBERED:]:
+            entry = self.class_menu.addAction("")
+            self._name(entry, label)
+            entry.triggered.connect(lambda _=False, label=label: self._assign(label))
+
+    def _assign_numbered(self, number: int) -> None:
+        self._assign(self._classes.labels[number])
+
+    def _ask_class(self) -> None:
+        ask_text(self._page, "New class", f"Class of {count(len(self._selected()), 'object')}:", self._assign)
+
+    def _assign(self, text: str) -> None:
+        self._do(assign(self._document.project, self._selected(), text))
+
+    def _exclude(self) -> None:
+        ids, items = self._selected(), self._document.items
+        verb, status = (
+            ("Exclude", Status.EXCLUDED)
+            if any(items[id].included for id in ids)
+            else ("Include", Status.UNREVIEWED)
+        )
+        self._do(Edit.of(f"{verb} {count(len(ids), 'object')}", ids, status=status))
+
+    def _remove(self) -> None:
+        ids = self._selected()
+        self._do(Edit(f"Remove {count(len(ids), 'object')}", removed=tuple(ids)))
+
+    def _edit(self) -> None:
+        self._document.open_in_editor(self._document.current or self._selected()[0])
+
+    def _do(self, edit: Edit) -> None:
+        if self._document.edit(edit).done:
+            self._document.said.emit(f"{edit.title}. Ctrl+Z takes it back.")

@@ -1,0 +1,207 @@
+"""See every object, search and filter them, and give them classes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QSlider, QStackedWidget
+
+from shapedesk.core.wording import count
+from shapedesk.gui.changes import Changes
+from shapedesk.gui.document import Document
+from shapedesk.gui.pages.collection.class_list import ClassList
+from shapedesk.gui.pages.collection.commands import SelectionCommands
+from shapedesk.gui.pages.collection.table import ObjectTable
+from shapedesk.gui.pages.page import Page
+from shapedesk.gui.theme import icon
+from shapedesk.gui.widgets.basics import (
+    STRETCH,
+    action,
+    button,
+    choice,
+    column,
+    frame,
+    label,
+    row,
+    switch,
+    tool_button,
+)
+from shapedesk.gui.widgets.gallery import Gallery
+from shapedesk.gui.widgets.notices import Banner, EmptyState
+from shapedesk.project.edit import Edit
+from shapedesk.project.item import Item, Status
+from shapedesk.workflows.search import ORDERS, column_order, search
+
+_ORDERS = {"By class": "class", "By id": "id", "Worst outline first": "quality", "As imported": "import"}
+
+
+class CollectionPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.ids: list[str] = []
+        self.gallery, self.table, self.empty = (
+            Gallery(document),
+            ObjectTable(document),
+            EmptyState("image-multiple-outline"),
+        )
+        self._views = QStackedWidget()
+        for view in (self.gallery, self.table, self.empty):
+            self._views.addWidget(view)
+        self.setFocusProxy(self.gallery)
+        self.classes = ClassList(document)
+        self.commands = SelectionCommands(self, document, self.classes, self._selected)
+        self._sample_note = Banner()
+        self._sample_note.say(
+            "These vases are synthetic: the program drew them."
+            if document.project.settings.get("synthetic")
+            else ""
+        )
+        body = column(self._top_bar(), self._sample_note, self._views, self._bottom_bar(), margin=10)
+        self.setLayout(row(self._side_panel(), body, spacing=0))
+
+        for view in (self.gallery, self.table):
+            view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            view.customContextMenuRequested.connect(self._show_menu)
+        self.classes.filter_changed.connect(self._show)
+        self.table.order_requested.connect(self._order_by_column)
+        document.selection_changed.connect(self._count)
+        document.jobs.changed.connect(self._explain_emptiness)
+
+    def _side_panel(self) -> QFrame:
+        self.upright = switch(
+            "All stand the right way up", "Outlines are then never turned to fit each other"
+        )
+        self.upright.clicked.connect(
+            lambda is_on: self.document.edit(Edit("Switch upright", settings={"upright": is_on or None}))
+        )
+        names = row(tool_button(self.classes.rename), tool_button(self.classes.merge), STRETCH, spacing=2)
+        panel = frame(column(label("Classes", "heading"), self.classes, names, self.upright, margin=10))
+        panel.setContentsMargins(2, 6, 0, 4)
+        panel.setFixedWidth(236)
+        return panel
+
+    def _top_bar(self) -> QBoxLayout:
+        self.search = QLineEdit(
+            placeholderText="Search ids, classes, notes and columns", clearButtonEnabled=True
+        )
+        self.search.addAction(icon("magnify", "muted"), QLineEdit.ActionPosition.LeadingPosition)
+        self.search.textChanged.connect(self._show)
+        action(self, "Search", self.search.setFocus, "Ctrl+F")
+        self.status = choice(
+            {"Any status": None, **{each.capitalize(): str(each) for each in Status}}, self._show, "Show only"
+        )
+        self.order = choice(dict(_ORDERS), self._show, "The order of the objects")
+        self.as_table = action(self, "Table", self._show, "T", "table", "Show the catalogue's columns")
+        self.as_table.setCheckable(True)
+        add_folder = action(
+            self,
+            "Add a folder",
+            self.document.folder_requested.emit,
+            "",
+            "folder-plus-outline",
+            "Import a folder of photographs",
+        )
+        add_files = action(
+            self,
+            "Add files",
+            self.document.files_requested.emit,
+            "",
+            "file-plus-outline",
+            "Import a catalogue, outline files or single photographs",
+        )
+        return row(
+            self.search,
+            self.status,
+            self.order,
+            *(tool_button(each, True) for each in (self.as_table, add_folder, add_files)),
+        )
+
+    def _bottom_bar(self) -> QBoxLayout:
+        self.counted = label(role="muted")
+        self.class_button = button(
+            "Give a class", lambda: None, "tag-outline", hint="Keys 1 to 9 give the first nine classes"
+        )
+        self.class_button.setMenu(self.commands.class_menu)
+        self._size = QSlider(Qt.Orientation.Horizontal)
+        self._size.setRange(72, 256)
+        self._size.setValue(132)
+        self._size.setToolTip("Size of the pictures")
+        self._size.setFixedWidth(110)
+        self._size.valueChanged.connect(self.gallery.set_side)
+        self._table_tools = frame(
+            row(tool_button(self.table.add_column, True), tool_button(self.table.split_names, True))
+        )
+        commands = (tool_button(each, True) for each in (self.commands.exclude, self.commands.edit))
+        return row(self.class_button, *commands, STRETCH, self.counted, 8, self._table_tools, self._size)
+
+    def refresh(self, changes: Changes) -> None:
+        if changes.touch("label"):
+            self.classes.fill()
+        self.upright.setChecked(self.document.project.upright)
+        self._show()
+
+    def _show(self) -> None:
+        status, passes = self.status.currentData(), self.classes.passes()
+        items = [
+            item for item in self.document.items.values() if passes(item) and status in (None, item.status)
+        ]
+        self.ids = [item.id for item in sorted(search(items, self.search.text()), key=self._order())]
+        is_table = self.as_table.isChecked()
+        view = self.table if is_table else self.gallery
+        view.show_ids(self.ids)
+        self._views.setCurrentWidget(view if self.ids else self.empty)
+        self._size.setVisible(not is_table)
+        self._table_tools.setVisible(is_table)
+        self._explain_emptiness()
+        self._count()
+
+    def _order(self) -> Callable[[Item], Any]:
+        name = self.order.currentData()
+        return ORDERS[name] if self.order.currentIndex() < len(_ORDERS) else column_order(name)
+
+    def _order_by_column(self, name: str) -> None:
+        self.order.removeItem(len(_ORDERS))
+        self.order.addItem(f"By {name}", name)
+        self.order.setCurrentIndex(len(_ORDERS))
+        self._show()
+
+    def _selected(self) -> list[str]:
+        shown = set(self.ids)
+        return [id for id in self.document.selection if id in shown and id in self.document.items]
+
+    def _count(self) -> None:
+        if not self.isVisible():
+            return
+        total, selected = len(self.document.items), len(self._selected())
+        shown = "" if len(self.ids) == total else f"{len(self.ids):,} of "
+        self.counted.setText(
+            shown + count(total, "object") + (f", {selected:,} selected" if selected else "")
+        )
+        self.class_button.setEnabled(bool(selected))
+        self.commands.update()
+
+    def _explain_emptiness(self) -> None:
+        if self.ids:
+            return
+        if self.document.items:
+            self.empty.say(
+                "Nothing matches",
+                "No object passes the search and the filters.",
+                "Show everything",
+                self._clear,
+            )
+        elif self.document.jobs.shown:
+            self.empty.say("Tracing outlines", "The objects appear here as they are found.")
+        else:
+            text = "Drop a folder of photographs on this window. Each of its sub-folders becomes a class."
+            self.empty.say("No objects yet", text, "Choose a folder…", self.document.folder_requested.emit)
+
+    def _clear(self) -> None:
+        self.status.setCurrentIndex(0)
+        self.search.clear()
+        self.classes.setCurrentIndex(self.classes.model().index(0, 0))
+        self._show()
+
+    def _show_menu(self, place: QPoint) -> None:
+        if self._selected():
+            self.commands.menu.popup(self._views.mapToGlobal(place))

@@ -1,0 +1,89 @@
+"""Pack a project, merge a colleague's, and find photographs that have gone missing."""
+
+from pathlib import Path
+
+from shapedesk.core.progress import Progress
+from shapedesk.core.wording import count, some
+from shapedesk.gui.dialogs import ask_files, ask_folder, ask_save, tell
+from shapedesk.gui.workspace import Workspace
+from shapedesk.project.item import Item
+from shapedesk.project.project import SUFFIX, Project
+from shapedesk.workflows.merging import MergePlan, plan_merge
+from shapedesk.workflows.packing import open_or_unpack, pack, save_copy
+from shapedesk.workflows.reconnect import reconnect
+
+PROJECT_FILES = f"Projects (*{SUFFIX} *.zip)"
+
+
+def ask_to_pack(workspace: Workspace) -> None:
+    document = workspace.document
+
+    def start(path: Path) -> None:
+        def done(lacking: list[str]) -> None:
+            document.said.emit(f"Saved {path}")
+            if lacking:
+                tell(
+                    workspace,
+                    f"The pack has no photograph for {some(lacking)}, as it was not found.",
+                    lacking,
+                )
+
+        document.run("pack", lambda project, progress: pack(project, path, progress), done, "Packing")
+
+    ask_save(workspace, "Pack for a colleague", document.project.path.stem, {".zip": "Packed project"}, start)
+
+
+def ask_to_save_copy(workspace: Workspace) -> None:
+    document = workspace.document
+
+    def start(path: Path) -> None:
+        document.run(
+            "copy",
+            lambda project, _: save_copy(project, path),
+            lambda _: document.said.emit(f"Saved {path}"),
+            "Saving a copy",
+        )
+
+    ask_save(workspace, "Save a copy", f"{document.project.path.stem} copy", {SUFFIX: "Project"}, start)
+
+
+def ask_to_merge(workspace: Workspace) -> None:
+    document = workspace.document
+
+    def start(paths: list[Path]) -> None:
+        def work(project: Project, progress: Progress) -> MergePlan:
+            return plan_merge(project, open_or_unpack(paths[0], progress))
+
+        document.run("merge", work, show, "Comparing the projects")
+
+    def show(plan: MergePlan) -> None:
+        from shapedesk.gui.importing.merge_dialog import MergeDialog
+
+        dialog = MergeDialog(workspace, plan)
+        dialog.accepted.connect(lambda: document.edit(dialog.edit()))
+
+    ask_files(workspace, "Merge a colleague's project", PROJECT_FILES, start)
+
+
+def find_photographs(workspace: Workspace, *folders: Path) -> None:
+    def done(lost: list[Item]) -> None:
+        text = f"The photographs of {count(len(lost), 'object')} cannot be found. Their outlines are safe."
+        workspace.photographs_banner.say(
+            text if lost else "",
+            "Look in a folder…",
+            lambda: ask_folder(
+                workspace,
+                "Where are the photographs now?",
+                lambda folder: find_photographs(workspace, folder),
+            ),
+        )
+
+    # A read-only project cannot note where they are, and the banner about saving says so.
+    workspace.document.run(
+        "reconnect",
+        lambda project, progress: reconnect(project, folders, progress),
+        done,
+        "Looking for photographs" if folders else "",
+        on_error=lambda _: None,
+        undoable=False,
+    )

@@ -1,0 +1,209 @@
+"""A grid of objects as pictures. A double click opens one in the editor."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSize, QStringListModel, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPen
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QToolTip
+
+from shapedesk.gui.document import Document
+from shapedesk.gui.theme import colours, icon
+from shapedesk.gui.widgets.basics import tip
+from shapedesk.gui.widgets.markers import marker
+from shapedesk.project.item import Item, Status
+
+BADGES = {
+    Status.ACCEPTED: ("check-circle", "good"),
+    Status.FLAGGED: ("flag", "accent"),
+    Status.FRAGMENT: ("puzzle", "warning"),
+    Status.EXCLUDED: ("eye-off", "muted"),
+}
+_PAD = 7
+
+Caption = tuple[str | None, str, str]  # the class whose marker is shown, and two lines of text
+
+
+def plain_caption(item: Item) -> Caption:
+    return item.label, item.label or "No class", item.id
+
+
+def selection_of(view: Any, ids: Sequence[str], chosen: Iterable[str]) -> QItemSelection:
+    """Runs of rows, since Qt is slow with ten thousand ranges of one."""
+    wanted, selection, row = set(chosen), QItemSelection(), 0
+    for is_chosen, run in groupby(ids, wanted.__contains__):
+        length = len(list(run))
+        if is_chosen:
+            selection.select(view.model().index(row, 0), view.model().index(row + length - 1, 0))
+        row += length
+    return selection
+
+
+def selected_in(view: Any, ids: Sequence[str]) -> list[str]:
+    runs = sorted((run.top(), run.bottom()) for run in view.selectionModel().selection())
+    return list(dict.fromkeys(id for top, bottom in runs for id in ids[top : bottom + 1]))
+
+
+class Gallery(QListView):
+    """With `shared`, its selection is the document's. With `strip`, it is one row that scrolls sideways."""
+
+    picked = Signal()  # the user changed the selection
+
+    def __init__(self, document: Document, side: int = 132, shared: bool = True, strip: bool = False) -> None:
+        super().__init__()
+        self.document = document
+        self.ids: list[str] = []
+        self.caption: Callable[[Item], Caption] = plain_caption
+        self._is_shared, self._is_strip, self._is_following = shared, strip, False
+        self._model = QStringListModel(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Tiles(self))
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(not strip)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setUniformItemSizes(True)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setSelectionRectVisible(True)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.set_side(side)
+        self.doubleClicked.connect(self._open)
+        self.selectionModel().selectionChanged.connect(self._lead)
+        document.thumbnails.ready.connect(self._repaint)
+        document.changed.connect(self._repaint)
+        if shared:
+            document.selection_changed.connect(self._follow)
+
+    @property
+    def selected(self) -> list[str]:
+        return selected_in(self, self.ids)
+
+    @property
+    def current(self) -> str | None:
+        return self.currentIndex().data()
+
+    def set_side(self, side: int) -> None:
+        self._side = side
+        if self._is_strip:
+            self.setFixedHeight(self.tile.height() + self.horizontalScrollBar().sizeHint().height() + 4)
+        self.scheduleDelayedItemsLayout()
+
+    @property
+    def tile(self) -> QSize:
+        """Near the chosen size, and such that the rows come out full."""
+        width = self._side + 2 * _PAD
+        if not self._is_strip:
+            room = self.width() - self.verticalScrollBar().sizeHint().width() - 8
+            width = max(room // max(round(room / width), 1), 4 * _PAD)
+        return QSize(width, width + 2 * self.fontMetrics().height() + 4)
+
+    def show_ids(self, ids: Sequence[str]) -> None:
+        if list(ids) == self.ids:
+            return self._repaint()
+        selected, current, bar = self.selected, self.current, self.verticalScrollBar()
+        self.ids, place = list(ids), bar.value()
+        self._model.setStringList(self.ids)
+        self.doItemsLayout()
+        bar.setValue(place)
+        return self._follow() if self._is_shared else self.choose(selected, current)
+
+    def choose(self, ids: Iterable[str], current: str | None = None) -> None:
+        """Select without telling anyone."""
+        self._is_following = True
+        self.selectionModel().select(
+            selection_of(self, self.ids, ids), QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
+        if current in self.ids and current != self.current:
+            index = self._model.index(self.ids.index(str(current)))
+            self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self._is_following = False
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are shortcuts here."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open()
+        else:
+            super().keyPressEvent(event)
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self.verticalScrollBar().setSingleStep(32)
+
+    def _repaint(self) -> None:
+        self.viewport().update()
+
+    def _open(self) -> None:
+        if self.current:
+            self.document.open_in_editor(self.current, self.ids)
+
+    def _lead(self) -> None:
+        if self._is_following:
+            return
+        if self._is_shared:
+            selected = self.selected
+            self._is_following = True
+            self.document.select(selected, self.current if self.current in selected else None)
+            self._is_following = False
+        self.picked.emit()
+
+    def _follow(self) -> None:
+        if not self._is_following:
+            self.choose(self.document.selection, self.document.current)
+
+
+class _Tiles(QStyledItemDelegate):
+    def __init__(self, gallery: Gallery) -> None:
+        super().__init__(gallery)
+        self._gallery = gallery
+
+    def sizeHint(self, option: Any, index: Any) -> QSize:
+        return self._gallery.tile
+
+    def helpEvent(self, event: QHelpEvent, view: Any, option: Any, index: Any) -> bool:
+        if item := self._gallery.document.items.get(index.data()):
+            lines = dict.fromkeys([item.id, *self._gallery.caption(item)[1:], *item.reasons, item.note])
+            QToolTip.showText(event.globalPos(), tip("\n".join(filter(None, lines))), view)
+        return True
+
+    def paint(self, painter: QPainter, option: Any, index: Any) -> None:
+        document, theme = self._gallery.document, colours()
+        if not (item := document.items.get(index.data())):
+            return
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.setPen(QPen(QColor(theme.accent), 1.5))
+            painter.setBrush(QColor(theme.chosen))
+            painter.drawRoundedRect(option.rect.adjusted(2, 2, -2, -2), 7, 7)
+        side = option.rect.width() - 2 * _PAD
+        square = QRect(option.rect.x() + _PAD, option.rect.y() + _PAD, side, side)
+        painter.fillRect(square, QColor(theme.window))
+        painter.setOpacity(1 if item.included else 0.3)
+        if picture := document.thumbnails.of(item):
+            painter.drawPixmap(square, picture)
+        painter.setOpacity(1)
+        if item.status in BADGES:
+            badge = QRect(square.right() - 23, square.top() + 3, 21, 21)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.field))
+            painter.drawEllipse(badge)
+            icon(*BADGES[item.status]).paint(painter, badge.adjusted(2, 2, -2, -2))
+
+        marked, first, second = self._gallery.caption(item)
+        height = option.fontMetrics.height()
+        line = QRect(square.left(), square.bottom() + 4, side, height)
+        if marked and marked in document.styles:
+            marker(document.styles[marked]).paint(painter, QRect(line.left(), line.center().y() - 6, 14, 14))
+        for text, place, colour in (
+            (first, line.adjusted(17 if marked else 0, 0, 0, 0), theme.text if marked else theme.muted),
+            (second, line.translated(0, height), theme.muted),
+        ):
+            painter.setPen(QColor(colour))
+            painter.drawText(
+                place, option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideMiddle, place.width())
+            )
+        painter.restore()

@@ -1,0 +1,65 @@
+"""What a page says when it is empty, and when its results are out of date."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from shapedesk.gui.theme import icon
+from shapedesk.gui.widgets.basics import STRETCH, button, column, label, menu_text, row
+
+
+class _Notice(QFrame):
+    def __init__(self, primary: bool) -> None:
+        super().__init__()
+        self.text = label(wrap=True)
+        self.button = button("", lambda: self._on_click and self._on_click(), primary=primary)
+        self._on_click: Callable[[], object] | None = None
+
+    def _offer(self, text: str, offer: str, on_click: Callable[[], object] | None) -> None:
+        self.text.setText(text)
+        self.button.setText(menu_text(offer))
+        self.button.setVisible(bool(offer))
+        self._on_click = on_click
+
+
+class EmptyState(_Notice):
+    """Fills a page that has nothing to show, and says what to do next."""
+
+    def __init__(self, icon_name: str) -> None:
+        super().__init__(primary=True)
+        self.title = label(role="title")
+        self.text.setProperty("role", "muted")
+        self.text.setFixedWidth(440)
+        picture = label()
+        picture.setPixmap(icon(icon_name, "muted").pixmap(56, 56))
+        for each in (picture, self.title, self.text):
+            each.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        middle: list[QWidget] = [picture, self.title, self.text, self.button]
+        self.setLayout(
+            column(STRETCH, *(row(STRETCH, each, STRETCH) for each in middle), STRETCH, spacing=12)
+        )
+
+    def say(
+        self, title: str, text: str, offer: str = "", on_click: Callable[[], object] | None = None
+    ) -> None:
+        self.title.setText(title)
+        self._offer(text, offer, on_click)
+
+
+class Banner(_Notice):
+    """A strip across the top of a page. It hides when it has nothing to say."""
+
+    def __init__(self) -> None:
+        super().__init__(primary=False)
+        self.setProperty("role", "banner")
+        picture = label()
+        picture.setPixmap(icon("information-outline", "warning").pixmap(18, 18))
+        layout = row(4, picture, self.text, self.button, margin=5)
+        layout.setStretchFactor(self.text, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def say(self, text: str, offer: str = "", on_click: Callable[[], object] | None = None) -> None:
+        self._offer(text, offer, on_click)
+        self.setVisible(bool(text))

@@ -1,0 +1,165 @@
+"""The main window: the welcome page, or one open project."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from shapedesk.core.progress import Progress
+from shapedesk.formats.images import IMAGE_SUFFIXES
+from shapedesk.formats.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+from shapedesk.gui import sharing
+from shapedesk.gui.dialogs import ask_files, ask_folder, offer, tell
+from shapedesk.gui.document import Document
+from shapedesk.gui.importing.flow import ImportFlow
+from shapedesk.gui.job_bar import JobBar
+from shapedesk.gui.jobs import Jobs, Request
+from shapedesk.gui.menus import build_menus
+from shapedesk.gui.preferences import preferences, remember_project
+from shapedesk.gui.theme import application_icon
+from shapedesk.gui.welcome import Welcome
+from shapedesk.gui.workspace import Workspace
+from shapedesk.project.project import SUFFIX, Project
+from shapedesk.workflows.packing import open_or_unpack
+
+_SUFFIXES = sorted({*IMAGE_SUFFIXES, *TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, ".tps"})
+_IMPORTABLE = f"Photographs, outlines and catalogues (*{' *'.join(_SUFFIXES)})"
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace: Workspace | None = None
+        self.jobs = Jobs(self)  # for what happens before there is a project
+        self.jobs.failed.connect(partial(tell, self))
+        self.undo_group = QUndoGroup(self)
+        self.job_bar = JobBar()
+        self.setStatusBar(self.job_bar)
+        self._needing_project = build_menus(self)
+        self.welcome = Welcome(self)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.welcome)
+        self.setCentralWidget(self._stack)
+        self.setAcceptDrops(True)
+        self.setWindowIcon(application_icon())
+        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+        geometry = preferences().value("geometry")
+        if isinstance(geometry, QByteArray):
+            self.restoreGeometry(geometry)
+        self._drop_workspace()
+
+    @property
+    def document(self) -> Document | None:
+        return self.workspace.document if self.workspace else None
+
+    def ask_for_folder(self) -> None:
+        ask_folder(self, "Choose a folder of photographs", lambda folder: self.bring([folder]))
+
+    def ask_for_files(self) -> None:
+        ask_files(self, "Choose photographs, outline files or a catalogue", _IMPORTABLE, self.bring)
+
+    def ask_for_project(self) -> None:
+        ask_files(self, "Open a project", sharing.PROJECT_FILES, lambda paths: self.open_project(paths[0]))
+
+    def bring(self, paths: Sequence[Path]) -> None:
+        """Open a project, or import anything else."""
+        if paths[0].suffix.lower() in (SUFFIX, ".zip") and not paths[0].is_dir():
+            self.open_project(paths[0])
+        else:
+            ImportFlow(self, paths).start()
+
+    def open_project(self, path: Path) -> None:
+        self._open(partial(open_or_unpack, path), f"Opening {path.name}")
+
+    def open_sample(self) -> None:
+        def build(progress: Progress) -> Project:
+            from shapedesk.workflows.sample import build_sample
+
+            return build_sample(progress=progress)
+
+        self._open(build, "Making the sample")
+
+    def show_project(self, project: Project, looks_for_photographs: bool = True) -> Document:
+        self._drop_workspace()
+        document = Document(project)
+        self.workspace = workspace = Workspace(document)
+        document.setParent(workspace)
+        document.said.connect(self.job_bar.say)
+        document.jobs.failed.connect(partial(tell, self))
+        document.files_requested.connect(self.ask_for_files)
+        document.folder_requested.connect(self.ask_for_folder)
+        document.saving_changed.connect(self._say_why_unsaved)
+        self.undo_group.addStack(document.undo_stack)
+        self.undo_group.setActiveStack(document.undo_stack)
+        self._stack.setCurrentIndex(self._stack.addWidget(workspace))
+        self._dress(f"{project.path.stem} – shapedesk", document.jobs, self.jobs)
+        remember_project(project.path)
+        if looks_for_photographs:
+            sharing.find_photographs(workspace)
+        return document
+
+    def leave_project(self, then: Callable[[], object] = lambda: None) -> None:
+        """Close the project and go on, unless edits would be lost: then ask first."""
+
+        def leave() -> None:
+            self._drop_workspace()
+            then()
+
+        if self.workspace and (error := self.workspace.document.flush()):
+            choices: dict[str, Callable[[], object]] = {
+                "Save a copy elsewhere…": partial(sharing.ask_to_save_copy, self.workspace),
+                "Close anyway": leave,
+            }
+            offer(self, f"Your latest edits are not in the project's file.\n\n{error}", choices)
+        else:
+            leave()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document and self.document.flush():
+            event.ignore()
+            self.leave_project(then=self.close)
+            return
+        preferences().setValue("geometry", self.saveGeometry())
+        self.hide()
+        self._drop_workspace()
+        self.jobs.stop()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.bring([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def _open(self, work: Callable[[Progress], Project], title: str) -> None:
+        self.jobs.start(
+            Request(
+                "open", work, lambda project: self.leave_project(lambda: self.show_project(project)), title
+            )
+        )
+
+    def _say_why_unsaved(self, cause: str) -> None:
+        if self.workspace:
+            text = cause and f"Edits cannot be stored just now, and will be as soon as they can. {cause}"
+            self.workspace.saving_banner.say(
+                text, "Save a copy…", partial(sharing.ask_to_save_copy, self.workspace)
+            )
+
+    def _drop_workspace(self) -> None:
+        if self.workspace:
+            self.workspace.hide()
+            self.workspace.document.close()
+            self.undo_group.removeStack(self.workspace.document.undo_stack)
+            self._stack.removeWidget(self.workspace)
+            self.workspace.deleteLater()
+            self.workspace = None
+        self._dress("shapedesk", self.jobs)
+
+    def _dress(self, title: str, *jobs: Jobs) -> None:
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))
+        self.job_bar.watch(*jobs)
+        for each in self._needing_project:
+            each.setEnabled(self.workspace is not None)

@@ -1,0 +1,82 @@
+"""An open project's side bar and pages."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeyEvent
+from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
+
+from shapedesk.gui.document import Document
+from shapedesk.gui.exporting import export_object_table
+from shapedesk.gui.pages import PAGES, page_class
+from shapedesk.gui.pages.page import Page
+from shapedesk.gui.widgets.basics import STRETCH, action, column, frame, row, tool_button
+from shapedesk.gui.widgets.notices import Banner
+
+
+class Workspace(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.pages: dict[str, Page] = {}
+        self.current = ""
+        self._came_from = "Collection"
+        self._stack = QStackedWidget()
+        self.saving_banner, self.photographs_banner = Banner(), Banner()
+
+        group = QActionGroup(self)
+        self.buttons: dict[str, QToolButton] = {}
+        for number, (name, (icon_name, purpose)) in enumerate(PAGES.items(), 1):
+            go = action(self, name, partial(self.show_page, name), f"Ctrl+{number}", icon_name, purpose)
+            go.setCheckable(True)
+            self.buttons[name] = _side_button(group.addAction(go))
+        export = action(
+            self,
+            "Export CSV",
+            lambda: export_object_table(self, document),
+            "",
+            "tray-arrow-down",
+            "Save a table of all objects (Ctrl+E)",
+        )
+        self.export_button = _side_button(export)
+        side_bar = frame(
+            column(*self.buttons.values(), STRETCH, self.export_button, margin=6, spacing=4), "panel"
+        )
+        self.setLayout(
+            row(
+                side_bar,
+                column(self.saving_banner, self.photographs_banner, self._stack, spacing=0),
+                spacing=0,
+            )
+        )
+
+        document.editor_requested.connect(partial(self.show_page, "Outline"))
+        document.page_requested.connect(self.show_page)
+        self.show_page("Collection")
+
+    def show_page(self, name: str) -> Page:
+        if name not in self.pages:
+            self.pages[name] = page_class(name)(self.document)
+            self._stack.addWidget(self.pages[name])
+        if name != self.current:
+            self._came_from, self.current = self.current or name, name
+        self.buttons[name].defaultAction().setChecked(True)
+        self._stack.setCurrentWidget(self.pages[name])
+        self.pages[name].setFocus()
+        return self.pages[name]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Escape leads back from the editor, unless a tool there had a use for it."""
+        if event.key() == Qt.Key.Key_Escape and self.current == "Outline":
+            self.show_page(self._came_from)
+        else:
+            super().keyPressEvent(event)
+
+
+def _side_button(does: QAction) -> QToolButton:
+    made = tool_button(does)
+    made.setProperty("role", "page")
+    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    made.setIconSize(QSize(26, 26))
+    made.setFixedWidth(88)
+    return made

@@ -1,0 +1,143 @@
+"""Write objects, outlines and other tables, never over the project or anything that it was made from."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.progress import QUIET, Progress
+from shapedesk.core.wording import count
+from shapedesk.formats.drawings import write_mask, write_svg
+from shapedesk.formats.record import Record
+from shapedesk.formats.spreadsheets import write_csv, write_workbook
+from shapedesk.formats.writing import distinct_names
+from shapedesk.geometry.curves import transformed
+from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.resample import resample
+from shapedesk.project.item import Item
+from shapedesk.project.project import SUFFIX, Project
+
+if TYPE_CHECKING:
+    from shapedesk.workflows.object_table import Predicted
+
+# The setting that lists imported files which no object points to, such as catalogues.
+SOURCES = "sources"
+TABLE_SUFFIXES = (".csv", ".xlsx")
+OUTLINE_SUFFIXES = (".csv", ".tps", ".svg", ".png")
+_TPS_POINTS = 300
+
+
+def guard(project: Project, *paths: Path, may_be_project: bool = False) -> None:
+    """Refuse to write over a project or a source file, under any of its names."""
+    existing = {_identity(path): path for path in paths if os.path.exists(path)}  # noqa: PTH110 (never raises)
+    for path in paths:
+        if path.suffix.lower() == SUFFIX and not may_be_project:
+            raise ShapedeskError(f"{path} is the name of a project. Choose another name.")
+    if not existing:
+        return
+    items = project.items.values()
+    sources = {*project.settings.get(SOURCES, ()), *(item.source for item in items)} - {""}
+    photos = {item.photo.path: item.photo for item in items if item.photo}.values()
+    for file in (project.path, *map(project.absolute, sources), *map(project.locate, photos)):
+        if os.path.exists(file) and (named := existing.get(_identity(file))):  # noqa: PTH110
+            what = "the project itself" if file == project.path else "a file that this project was made from"
+            raise ShapedeskError(f"{named} is {what}, so it is not written over. Choose another name.")
+
+
+def check_suffix(path: Path, suffixes: Sequence[str]) -> str:
+    if path.suffix.lower() not in suffixes:
+        raise ShapedeskError(f"{path}: the name must end in {', '.join(suffixes[:-1])} or {suffixes[-1]}.")
+    return path.suffix.lower()
+
+
+def write_table(project: Project, path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """A workbook if the name ends in .xlsx, and otherwise CSV."""
+    guard(project, path)
+    (write_workbook if path.suffix.lower() == ".xlsx" else write_csv)(path, header, rows)
+
+
+def export_objects(
+    project: Project,
+    path: str | Path,
+    predictions: "Mapping[str, Predicted] | None" = None,
+    progress: Progress = QUIET,
+) -> None:
+    from shapedesk.workflows.object_table import object_table
+
+    path = Path(path)
+    guard(project, path)
+    suffix = check_suffix(path, TABLE_SUFFIXES)
+    table = object_table(project, predictions, progress)
+    if suffix == ".xlsx":
+        write_workbook(path, table.header, table.rows, numeric=table.catalogue)
+    else:
+        write_csv(path, table.header, table.rows, for_excel=True)
+
+
+def export_outlines(
+    project: Project, path: str | Path, points: int | None = None, progress: Progress = QUIET
+) -> None:
+    """The extension picks the format. `masks.png` makes a folder `masks`, with a picture for each object."""
+    from shapedesk.formats.outline_tables import write_outline_table
+    from shapedesk.formats.tps import write_tps
+
+    path = Path(path)
+    guard(project, path)
+    suffix = check_suffix(path, OUTLINE_SUFFIXES)
+    items = [item for item in project.items.values() if item.included]
+    if not items:
+        raise ShapedeskError(f"{project.path.name} has no outlines to export. Import some first.")
+    if left_out := len(project.items) - len(items):
+        progress.remark(f"Left out {count(left_out, 'excluded object')}.")
+    if suffix == ".tps" and len({len(item.outline.points) for item in items}) > 1:
+        points = points or _TPS_POINTS
+    if (
+        suffix == ".tps"
+        and any(item.scale for item in items)
+        and len({item.scale and item.unit for item in items}) > 1
+    ):
+        progress.remark("The file has no scales, since not every object has one in the same unit.")
+        items = [replace(item, scale=None) for item in items]
+    if points:
+        items = _resampled(items, points, progress)
+
+    records = [Record(item.id, 0, item.outline.points, item.label or "", scale=item.scale) for item in items]
+    if suffix == ".csv":
+        write_outline_table(path, records, progress)
+    elif suffix == ".tps":
+        write_tps(path, records)
+    elif suffix == ".svg":
+        write_svg(path, {item.id: item.outline for item in items})
+    else:
+        _write_masks(project, path.with_suffix(""), items, progress)
+
+
+def _resampled(items: list[Item], points: int, progress: Progress) -> list[Item]:
+    progress.begin("Resampling", len(items))
+    even = []
+    for item in items:
+        closed = item.outline.closed
+        even.append(replace(item, outline=Outline(resample(item.outline.points, points, closed), closed)))
+        progress.advance()
+    return even
+
+
+def _write_masks(project: Project, folder: Path, items: list[Item], progress: Progress) -> None:
+    files = [folder / f"{name}.png" for name in distinct_names(item.id for item in items)]
+    guard(project, *files)
+    progress.begin("Drawing masks", len(items))
+    for item, file in zip(items, files, strict=True):
+        if item.photo:
+            in_place = Outline(transformed(item.outline.points, item.to_photo), item.outline.closed)
+            write_mask(file, in_place, (item.photo.width, item.photo.height))
+        else:
+            write_mask(file, item.outline)
+        progress.advance()
+    progress.remark(f"The masks are in {folder}.")
+
+
+def _identity(path: Path) -> object:
+    status = path.stat()
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()

@@ -1,0 +1,108 @@
+"""Find the objects that the cells of a catalogue's column name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from shapedesk.formats.images import is_image
+from shapedesk.project.item import Item
+from shapedesk.workflows.importing.intake import nfc
+
+_TOKEN = re.compile(r"(?:[^\W_]|(?<=\d)\.(?=\d))+")  # 86.205 is one token, and 86.AE.205 is three
+_LIST_SEPARATOR = re.compile(r"[,;|\n]|(?<=\.[a-zA-Z]{3}) +|(?<=\.[a-zA-Z]{4}) +")
+_MOST_TOKENS = 6
+
+Matches = dict[str, list[str]]  # the ids that each cell names
+
+
+class Matcher:
+    def __init__(self, items: Iterable[Item]) -> None:
+        self._items = {item.id: item for item in items}
+        self._folded: dict[str, list[str]] = defaultdict(list)
+        self._files: dict[str, list[tuple[PurePosixPath, str]]] = defaultdict(list)
+        for item in self._items.values():
+            self._folded[item.id.casefold()].append(item.id)
+            if item.photo:
+                path = PurePosixPath(nfc(item.photo.path).casefold())
+                self._files[path.stem].append((path, item.id))
+
+    def match(self, cells: Iterable[str], loosely: bool = True) -> Matches:
+        """By id or file name. `loosely` also tries ids that only contain a cell, and keeps the better way."""
+        distinct = set(cells) - {""}
+        direct = {cell: ids for cell in distinct if (ids := self._named(cell) or self._listed(cell))}
+        if not loosely or len(direct) == len(distinct):
+            return direct
+        contained = self._contained(distinct)
+        for cell, ids in direct.items():
+            contained[cell] = list(dict.fromkeys([*ids, *contained.get(cell, ())]))
+        return contained if len(contained) > 2 * len(direct) else direct
+
+    def _named(self, cell: str) -> list[str]:
+        if cell in self._items:
+            return [cell]
+        text = cell.casefold()
+        if len(self._folded.get(text, ())) == 1:
+            return self._folded[text]
+        if "." not in text and "/" not in text and "\\" not in text and text not in self._files:
+            return []
+        path = PurePosixPath(text.replace("\\", "/"))
+        has_suffix = is_image(path)
+        if not has_suffix and len(path.parts) != 1:
+            return []  # 1985/12 is an accession number, not the file 12 in a folder
+        stem = path.stem if has_suffix else text
+        files = self._files.get(stem, [])
+        for depth in range(len(path.parts), 0, -1):  # as much of the path as tells the files apart
+            fitting = [(file, id) for file, id in files if file.parts[-depth:] == path.parts[-depth:]]
+            if fitting:
+                files = fitting
+                break
+        if len({file for file, _ in files}) == 1:
+            return [id for _, id in files]
+        return self._folded[stem] if not files and len(self._folded.get(stem, ())) == 1 else []
+
+    def _listed(self, cell: str) -> list[str]:
+        """A cell may list several files. Bare numbers do not count: 12,5 is a measurement."""
+        parts = [part.strip() for part in _LIST_SEPARATOR.split(cell)]
+        if len(parts) < 2 or (len(parts) == 2 and cell.replace(",", "").isdecimal()):
+            return []
+        return list(dict.fromkeys(id for part in parts for id in self._named(part)))
+
+    def _contained(self, cells: set[str]) -> Matches:
+        """Each object goes to the longest cell that stands in its id as whole words."""
+        by_key = defaultdict(list)
+        for cell in cells:
+            if len(cell) < 100:
+                by_key[_key(_TOKEN.findall(cell.casefold()))].append(cell)
+        matches = defaultdict(list)
+        for id, keys in self._keys.items():
+            found = [key for key in keys if key in by_key]
+            if found and (len(found) == 1 or all(key in found[0] for key in found)):
+                for cell in by_key[found[0]]:
+                    matches[cell].append(id)
+        return dict(matches)
+
+    @cached_property
+    def _keys(self) -> dict[str, list[str]]:
+        """For each id, the runs of its words that could be an id themselves, longest first."""
+        keys = {}
+        for id in self._items:
+            tokens = _TOKEN.findall(id.casefold())
+            runs = {
+                _key(tokens[start:end])
+                for start in range(len(tokens))
+                for end in range(start + 1, min(start + _MOST_TOKENS, len(tokens)) + 1)
+            }
+            # A short bare number names the object only if its id holds no other number.
+            lone = sum(any(map(str.isdigit, token)) for token in tokens) == 1
+            usable = [
+                run for run in runs if len(run) >= 4 or (lone if run.isdecimal() else not run.isalpha())
+            ]
+            keys[id] = sorted(usable, key=lambda run: (-len(run), run))
+        return keys
+
+
+def _key(tokens: list[str]) -> str:
+    """Without punctuation, except between two digits: 86.AE.205 is 86AE205, but 1-2 is not 12."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(tokens))

@@ -1,0 +1,117 @@
+"""Sort what the user named into photographs and data files, and see which classes the folders make."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from shapedesk.core.progress import QUIET, Progress
+from shapedesk.core.wording import natural_order
+from shapedesk.formats.images import is_image
+from shapedesk.formats.record import check_count
+from shapedesk.formats.tables import is_table
+from shapedesk.formats.tps import is_tps
+from shapedesk.workflows.labels import spellings
+
+_LITTER = frozenset({"thumbs.db", "desktop.ini", "__macosx", "@eadir"})
+_UNREAD_PICTURES = frozenset(
+    {".heic", ".heif", ".avif", ".psd", ".jp2", ".dng", ".cr2", ".cr3", ".nef", ".arw"}
+)
+
+
+@dataclass(frozen=True)
+class Found:
+    path: Path
+    folders: tuple[str, ...] = ()  # from the named folder down to the file
+    named: bool = False  # by the user, and not only met in a folder
+
+    def class_text(self, level: int) -> str:
+        return self.folders[level - 1] if 0 < level <= len(self.folders) else ""
+
+
+@dataclass
+class Survey:
+    photographs: list[Found] = field(default_factory=list)
+    data: list[Found] = field(default_factory=list)  # tables and TPS files
+    passed_over: list[Path] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+
+    @property
+    def classed(self) -> list[Found]:
+        """The files that take their class from a folder."""
+        return self.photographs or self.data
+
+    @property
+    def depth(self) -> int:
+        return max((len(found.folders) for found in self.classed), default=0)
+
+    def classes(self, level: int) -> Counter[str | None]:
+        texts = [found.class_text(level) for found in self.classed]
+        return Counter(map(spellings(texts).get, texts))
+
+    @property
+    def likely_level(self) -> int:
+        """The first level at which the folders branch."""
+        levels = range(1, self.depth + 1)
+        return next((level for level in levels if len(self.classes(level).keys() - {None}) > 1), 1)
+
+
+def survey(paths: Iterable[Path], progress: Progress = QUIET) -> Survey:
+    result = Survey()
+    seen: set[Path] = set()
+    for path in paths:
+        if not path.exists():
+            result.refused.append(f"{path} does not exist.")
+            continue
+        for found in _walk(path, result.refused, progress) if path.is_dir() else [Found(path, named=True)]:
+            if found.path.absolute() not in seen:
+                seen.add(found.path.absolute())
+                _file(found, result)
+            check_count(len(result.photographs), path)
+    return result
+
+
+def _file(found: Found, result: Survey) -> None:
+    path = found.path
+    if _is_litter(path.name):
+        result.passed_over.append(path)
+    elif not _is_unicode(path):
+        result.refused.append(f"{str(path)!a} has a name in an old encoding. Rename it.")
+    elif path.suffix.lower() in _UNREAD_PICTURES:
+        result.refused.append(
+            f"{path} is a kind of picture that cannot be read. Save it as JPEG, PNG or TIFF."
+        )
+    elif path.exists() and not path.is_file():
+        result.passed_over.append(path)
+    elif is_image(path):
+        result.photographs.append(found)
+    elif is_table(path) or is_tps(path):
+        result.data.append(found)
+    else:
+        result.passed_over.append(path)
+
+
+def _walk(root: Path, refused: list[str], progress: Progress) -> Iterator[Found]:
+    def refuse(error: OSError) -> None:
+        refused.append(f"{error.filename} cannot be read: {error.strerror}.")
+
+    visited = set()
+    for name, folders, files in os.walk(root, onerror=refuse, followlinks=True):
+        progress.check()
+        folder = Path(name)
+        if folder.resolve() in visited:  # a link back up the tree
+            folders.clear()
+            continue
+        visited.add(folder.resolve())
+        folders[:] = sorted((each for each in folders if not _is_litter(each)), key=natural_order)
+        parts = folder.relative_to(root).parts
+        yield from (Found(folder / file, parts) for file in sorted(files, key=natural_order))
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _LITTER
+
+
+def _is_unicode(path: Path) -> bool:
+    return str(path).encode(errors="ignore").decode() == str(path)

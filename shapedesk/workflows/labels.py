@@ -1,0 +1,54 @@
+"""Give, rename and merge classes."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from shapedesk.core.wording import count, natural_order
+from shapedesk.project.edit import Edit
+from shapedesk.project.item import LabelSource
+from shapedesk.project.project import Project
+
+_NO_CLASS = frozenset({"", "unlabelled", "unlabeled", "unknown", "unsorted", "na", "n/a", "#n/a", "?"})
+
+
+def class_sizes(project: Project) -> dict[str, int]:
+    """The number of objects in each class, in the order in which people list classes."""
+    sizes = Counter(item.label for item in project.items.values() if item.label)
+    return {label: sizes[label] for label in sorted(sizes, key=natural_order)}
+
+
+def spellings(texts: Iterable[str], existing: Iterable[str] = ()) -> dict[str, str | None]:
+    """The class that each text means. Texts that differ only in case or spaces mean one class.
+
+    It keeps its existing spelling, or else takes the commonest.
+    """
+    known = {_key(label): label for label in existing}
+    classes: dict[str, str | None] = {}
+    for text, _ in Counter(texts).most_common():
+        tidy = " ".join(unicodedata.normalize("NFC", text).split())
+        classes[text] = None if _key(text) in _NO_CLASS else known.setdefault(_key(text), tidy)
+    return classes
+
+
+def assign(project: Project, ids: Iterable[str], text: str) -> Edit:
+    """Put objects in a class by hand. Empty text takes their class away."""
+    ids = list(ids)
+    label = spellings([text], class_sizes(project))[text]
+    objects = count(len(ids), "object")
+    title = f"Put {objects} in {label}" if label else f"Take the class from {objects}"
+    return Edit.of(title, ids, label=label, label_source=LabelSource.HAND)
+
+
+def rename(project: Project, labels: Iterable[str], text: str) -> Edit:
+    """Rename classes. Those that end up with one name are merged."""
+    old = set(labels)
+    others = class_sizes(project).keys() - old
+    label = spellings([text], others)[text]
+    ids = [item.id for item in project.items.values() if item.label in old]
+    verb = "Merge into" if len(old) > 1 or label in others else "Rename to"
+    return Edit.of(f"{verb} {label or 'no class'}", ids, label=label, label_source=LabelSource.HAND)
+
+
+def _key(text: str) -> str:
+    return "".join(unicodedata.normalize("NFC", text).casefold().split())

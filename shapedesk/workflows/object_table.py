@@ -1,0 +1,111 @@
+"""The table with a row for each object."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from shapedesk.core.progress import QUIET, Progress
+from shapedesk.extraction.recipe import Recipe
+from shapedesk.geometry.measurements import POWERS, measure
+from shapedesk.project.item import Item, Status
+from shapedesk.project.project import Project
+from shapedesk.workflows.columns import column_names
+
+_PARALLELS = 3
+_LEADING = (
+    *("id", "class", "predicted", "confidence", "class_source"),
+    *(f"parallel_{rank}" for rank in range(1, _PARALLELS + 1)),
+    *("nothing_close", "status", "note", "outline_quality"),
+)
+_IMAGE = "image"
+_OWN = " (catalogue)"
+_MEASUREMENT = re.compile(rf"({'|'.join(POWERS)})_.+")
+
+
+class Predicted(Protocol):
+    @property
+    def label(self) -> str: ...
+    @property
+    def confidence(self) -> float: ...
+    @property
+    def parallels(self) -> Sequence[str]: ...
+    @property
+    def nothing_close(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class ObjectTable:
+    header: list[str]
+    rows: list[list[Any]]
+    catalogue: range  # the columns that are the catalogue's own
+
+
+def unit_of(item: Item) -> str:
+    """Unscaled outlines are in pixels, or in the raw numbers of the table that they came from."""
+    return item.unit or ("px" if item.photo else "raw")
+
+
+def measurements(item: Item) -> dict[str, float]:
+    """In `unit_of(item)`. A fragment has no rim, foot or volume to measure."""
+    is_vessel = Recipe.from_json(item.recipe).vessel and item.status != Status.FRAGMENT
+    return measure(item.outline, is_vessel, item.scale or 1.0)
+
+
+def object_table(
+    project: Project, predictions: Mapping[str, Predicted] | None = None, progress: Progress = QUIET
+) -> ObjectTable:
+    items = list(project.items.values())
+    measured = list(_measured(items, progress))
+    # Each unit has its own columns, so that pixels and centimetres are never averaged together.
+    present = {key for values in measured for key in values}
+    units = dict.fromkeys(unit_of(item) for item in items)
+    keys = [(name, unit) for unit in units for name in POWERS if (name, unit) in present]
+    header = [
+        *_LEADING,
+        *(f"{name}_{unit}{POWERS[name] if POWERS[name] > 1 else ''}" for name, unit in keys),
+        _IMAGE,
+    ]
+    names = column_names(project)
+    rows = [
+        [
+            *_leading(item, (predictions or {}).get(item.id)),
+            *(values.get(key) for key in keys),
+            item.photo.path if item.photo else "",
+            *(item.columns.get(name, "") for name in names),
+        ]
+        for item, values in zip(items, measured, strict=True)
+    ]
+    own = [name + _OWN if name in header or name.endswith(_OWN) else name for name in names]
+    return ObjectTable(header + own, rows, range(len(header), len(header) + len(own)))
+
+
+def catalogue_name(name: str, header: Sequence[str]) -> str | None:
+    """The catalogue's name for a column of an exported table, or None if shapedesk computed the column."""
+    is_before_image = _IMAGE not in header or header.index(name) < header.index(_IMAGE)
+    if name in (*_LEADING, _IMAGE) or (is_before_image and _MEASUREMENT.fullmatch(name)):
+        return None
+    return name.removesuffix(_OWN)
+
+
+def _measured(items: list[Item], progress: Progress) -> Iterator[dict[tuple[str, str], float]]:
+    progress.begin("Measuring", len(items))
+    for item in items:
+        yield {(name, unit_of(item)): float(f"{value:.7g}") for name, value in measurements(item).items()}
+        progress.advance()
+
+
+def _leading(item: Item, prediction: Predicted | None) -> list[Any]:
+    parallels = [*(prediction.parallels if prediction else ()), *[""] * _PARALLELS][:_PARALLELS]
+    return [
+        item.id,
+        item.label or "",
+        prediction.label if prediction else "",
+        round(float(prediction.confidence), 4) if prediction else None,
+        str(item.label_source) if item.label else "",
+        *parallels,
+        "yes" if prediction and prediction.nothing_close else "",
+        str(item.status),
+        item.note,
+        None if item.quality is None else round(item.quality, 2),
+    ]

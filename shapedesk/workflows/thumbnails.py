@@ -1,0 +1,77 @@
+"""An object's photograph cut to its outline, small, and cached."""
+
+import hashlib
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.folders import cache_folder
+from shapedesk.formats.drawings import fitted
+from shapedesk.formats.images import read_image
+from shapedesk.project.item import Item, Photo
+from shapedesk.project.project import Project
+
+SIDE = 256
+_MARGIN = 20
+_MOST_POINTS = 1000
+
+
+class Thumbnail(NamedTuple):
+    pixels: np.ndarray | None  # SIDE x SIDE RGB, or None without a photograph
+    points: np.ndarray  # the outline over those pixels: x right, y down
+
+
+def thumbnail(project: Project, item: Item) -> Thumbnail:
+    points = fitted(item.outline.points, SIDE, _MARGIN)[:: 1 + len(item.outline.points) // _MOST_POINTS]
+    if item.photo is None:
+        return Thumbnail(None, points)
+    view = _view(item, item.photo)
+    name = hashlib.sha256(
+        f"{item.photo.digest} {item.photo.page} {view.round(2).tolist()}".encode()
+    ).hexdigest()
+    cached = cache_folder() / "thumbnails" / f"{name[:32]}.jpg"
+    try:
+        with Image.open(cached) as kept:
+            return Thumbnail(np.asarray(kept.convert("RGB")), points)
+    except OSError:
+        pass
+    try:
+        image = _cut(project, item.photo, view)
+    except ShapedeskError:  # a missing photograph still has its outline
+        return Thumbnail(None, points)
+    with suppress(OSError):
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        image.save(cached, quality=88)
+    return Thumbnail(np.asarray(image), points)
+
+
+def _view(item: Item, photo: Photo) -> np.ndarray:
+    """The matrix from the thumbnail's columns and rows to the photograph's."""
+    low, high = item.outline.points.min(axis=0), item.outline.points.max(axis=0)
+    step, (x, y) = (high - low).max() / (SIDE - 2 * _MARGIN), (low + high) / 2
+    to_outline = np.array([[step, 0, x - step * SIDE / 2], [0, -step, y + step * SIDE / 2], [0, 0, 1]])
+    return np.array([[1, 0, 0], [0, -1, photo.height]]) @ item.to_photo @ to_outline
+
+
+def _cut(project: Project, photo: Photo, view: np.ndarray) -> Image.Image:
+    step = np.hypot(*view[:, 0])
+    longest = max(photo.width, photo.height)
+    pixels = read_image(project.locate(photo), photo.page, longest=max(1, round(longest / max(step, 1))))
+    image = Image.fromarray(pixels)
+    if image.mode == "RGBA":  # black lines on nothing would vanish in the dark theme
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    shrunk = view * [[image.width / photo.width], [image.height / photo.height]]
+    # Where the square overhangs the photograph, it is filled with the colour of the photograph's corners.
+    image = image.convert("RGB")
+    corners = [image.getpixel((x, y)) for x in (0, image.width - 1) for y in (0, image.height - 1)]
+    fill = tuple(int(each) for each in np.median(np.array(corners), axis=0))
+    return image.transform(
+        (SIDE, SIDE),
+        Image.Transform.AFFINE,
+        shrunk.ravel().tolist(),
+        Image.Resampling.BILINEAR,
+        fillcolor=fill,
+    )
