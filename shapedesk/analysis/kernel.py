@@ -1,0 +1,121 @@
+"""The kernel classifier: a ridge regression for each kernel, weighted by how well each does when held out."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from shapedesk.analysis.calibration import fit_weights, probabilities
+from shapedesk.analysis.classifier import Choice, Distances, Verdicts
+from shapedesk.analysis.ridge import RIDGES, exact_ridge, nystrom_ridge
+from shapedesk.analysis.sample import Sample
+
+
+class Kernel(NamedTuple):
+    """exp(-r ** power), where r is the methods' root mean square distance, each in its usual unit."""
+
+    methods: tuple[str, ...]
+    power: int = 1
+
+
+def kernels_for(methods: Sequence[str]) -> list[Kernel]:
+    """A sharp and a smooth kernel for a lone method. Otherwise one for each method, and one for them all."""
+    together = tuple(methods)
+    if len(together) == 1:
+        return [Kernel(together), Kernel(together, power=2)]
+    return [*(Kernel((method,)) for method in methods), Kernel(together)]
+
+
+def usual_distance(distances: np.ndarray) -> float:
+    """The unit in which different methods' distances can be compared."""
+    return float(distances.mean(where=np.isfinite(distances))) or 1.0
+
+
+def blended(distances: Distances, units: Mapping[str, float], shares: Mapping[str, float]) -> np.ndarray:
+    """The weighted root mean square of several methods' distances."""
+    squares = (
+        np.square(distances[each], dtype=np.float32) * (share / units[each] ** 2)
+        for each, share in shares.items()
+    )
+    return np.sqrt(sum(squares))
+
+
+class KernelRidge:
+    """`distances` has a row for each object of the sample and a column for each of the rows `columns`.
+
+    If the columns miss some training objects, the rest are the landmarks of a Nystrom approximation.
+    """
+
+    def __init__(
+        self,
+        sample: Sample,
+        distances: Distances,
+        columns: np.ndarray,
+        train: np.ndarray,
+        check: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._sample, self._distances, self._train = sample, distances, train
+        self._kernels = kernels_for(list(distances))
+        _, landmarks, self._columns = np.intersect1d(train, columns, return_indices=True)
+        within = {method: each[train].take(self._columns, axis=1) for method, each in distances.items()}
+        self._units = {method: usual_distance(each) for method, each in within.items()}
+        self._targets = np.eye(len(sample.classes), dtype=np.float32)[sample.codes[train]]
+        problem = (self._targets, sample.weights(train), sample.groups[train])
+        is_exact = np.array_equal(landmarks, np.arange(len(train)))
+        self._fits = []
+        for kernel in self._similarities(within):
+            check()
+            self._fits.append(
+                exact_ridge(kernel, *problem) if is_exact else nystrom_ridge(kernel, landmarks, *problem)
+            )
+
+    def choose(self, calibrated: bool = True) -> Choice:
+        learnable = self._sample.learnable(self._train)
+        counts = self._sample.weights(self._train) * learnable
+        errors = [((fit.held_out - self._targets) ** 2).sum(axis=2) @ counts for fit in self._fits]
+        ridges = tuple(int(each.argmin()) for each in errors)
+        weights = fit_weights(self._held_out_scores(ridges), self._sample.codes[self._train], counts)
+        return self._choice(ridges, weights)
+
+    def held_out(self, choice: Choice) -> Verdicts:
+        return _verdicts(self._held_out_scores(choice.ridges), choice)
+
+    def predict(self, choice: Choice, rows: np.ndarray) -> np.ndarray:
+        return self.judge(choice, {method: each[rows] for method, each in self._distances.items()}).predicted
+
+    def alternatives(self, rows: np.ndarray) -> list[tuple[Choice, np.ndarray]]:
+        chosen, count = self.choose(), len(self._kernels)
+        choices = [chosen, *(self._choice(chosen.ridges, alone) for alone in np.eye(count))]
+        choices += [replace(chosen, ridges=(ridge,) * count) for ridge in range(len(RIDGES))]
+        return [(choice, self.predict(choice, rows)) for choice in choices]
+
+    def judge(self, choice: Choice, distances: Distances) -> Verdicts:
+        kernels = self._similarities(
+            {method: each.take(self._columns, axis=1) for method, each in distances.items()}
+        )
+        parts = zip(kernels, self._fits, choice.ridges, strict=True)
+        return _verdicts(
+            np.array([kernel @ fit.coefficients[ridge] for kernel, fit, ridge in parts], float), choice
+        )
+
+    def _similarities(self, distances: Distances) -> Iterator[np.ndarray]:
+        for methods, power in self._kernels:
+            yield np.exp(
+                -(blended(distances, self._units, dict.fromkeys(methods, 1 / len(methods))) ** power)
+            )
+
+    def _held_out_scores(self, ridges: tuple[int, ...]) -> np.ndarray:
+        return np.array([fit.held_out[ridge] for fit, ridge in zip(self._fits, ridges, strict=True)], float)
+
+    def _choice(self, ridges: tuple[int, ...], weights: np.ndarray) -> Choice:
+        shares = dict.fromkeys(self._units, 0.0)
+        for kernel, share in zip(self._kernels, weights / weights.sum(), strict=True):
+            for method in kernel.methods:
+                shares[method] += float(share) / len(kernel.methods)
+        return Choice(shares, weights, ridges=ridges)
+
+
+def _verdicts(scores: np.ndarray, choice: Choice) -> Verdicts:
+    chances = probabilities(scores, choice.weights)
+    return Verdicts(chances.argmax(axis=1), chances)

@@ -1,0 +1,88 @@
+"""Kernel ridge regression, with the closed form for leaving out each group in turn."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from shapedesk.analysis.sample import equal_sized_sets
+
+RIDGES = (0.01, 0.1, 1.0)
+
+
+class RidgeFit(NamedTuple):
+    """For each ridge: the coefficients of the kernel's columns, and the training rows' held-out values."""
+
+    coefficients: np.ndarray
+    held_out: np.ndarray
+
+
+def exact_ridge(kernel: np.ndarray, targets: np.ndarray, weights: np.ndarray, groups: np.ndarray) -> RidgeFit:
+    """With G the inverse of kernel plus ridge, group g's held-out errors solve G[g, g] e = (G y)[g]."""
+    sets = equal_sized_sets(groups)
+    fits = []
+    for ridge in RIDGES:
+        root = _inverse_root(kernel, ridge / weights).T
+        coefficients = root @ (root.T @ targets)
+        errors = np.empty_like(targets)
+        for members in sets:
+            errors[members] = _solve(_gram(root[members]), coefficients[members])
+        fits.append((coefficients, targets - errors))
+    return RidgeFit(*map(np.array, zip(*fits, strict=True)))
+
+
+def nystrom_ridge(
+    kernel: np.ndarray, landmarks: np.ndarray, targets: np.ndarray, weights: np.ndarray, groups: np.ndarray
+) -> RidgeFit:
+    """The same from only some of the kernel's columns, which are those of the rows `landmarks`.
+
+    With H the hat matrix, group g's held-out errors solve (1 - H[g, g]) e = (y - H y)[g].
+    """
+    sets = equal_sized_sets(groups)
+    scale = np.sqrt(weights)[:, None].astype(kernel.dtype)
+    whitening = _inverse_root(kernel[landmarks], np.full(len(landmarks), RIDGES[0] / 10)).T
+    features, scaled = kernel @ whitening * scale, targets * scale
+    covariance = features.T @ features
+    fits = []
+    for ridge in RIDGES:
+        root = _inverse_root(covariance, np.full(len(landmarks), ridge)).T
+        basis = features @ root
+        projection = basis.T @ scaled
+        errors = scaled - basis @ projection
+        for members in sets:
+            errors[members] = _solve(np.eye(members.shape[1]) - _gram(basis[members]), errors[members])
+        fits.append((whitening @ (root @ projection), targets - errors / scale))
+    return RidgeFit(*map(np.array, zip(*fits, strict=True)))
+
+
+def _inverse_root(matrix: np.ndarray, ridge: np.ndarray) -> np.ndarray:
+    """R such that R'R is the inverse of the matrix with the ridge added to its diagonal.
+
+    An elastic distance need not give a positive definite kernel. The ridge then grows until it is one.
+    """
+    shifted = matrix.astype(float)
+    for doublings in range(64):
+        np.fill_diagonal(shifted, matrix.diagonal() + ridge * 2.0**doublings)
+        try:
+            return _invert_lower(np.linalg.cholesky(shifted).astype(matrix.dtype, copy=False))
+        except np.linalg.LinAlgError:
+            continue
+    raise ValueError("The kernel is not finite.")
+
+
+def _invert_lower(lower: np.ndarray) -> np.ndarray:
+    """In place, by halves. scipy's triangular inverse holds the GIL, and would freeze the window."""
+    half = len(lower) // 2
+    if half < 24:
+        lower[:] = np.linalg.inv(lower)
+    else:
+        first, second = _invert_lower(lower[:half, :half]), _invert_lower(lower[half:, half:])
+        lower[half:, :half] = -(second @ lower[half:, :half] @ first)
+    return lower
+
+
+def _gram(blocks: np.ndarray) -> np.ndarray:
+    return blocks @ blocks.transpose(0, 2, 1)
+
+
+def _solve(blocks: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return values / blocks if blocks.shape[1] == 1 else np.linalg.solve(blocks, values)

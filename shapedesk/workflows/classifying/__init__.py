@@ -1,0 +1,1 @@
+"""Evaluate, classify, find parallels and test an expert."""

@@ -1,0 +1,234 @@
+"""Propose a class for every object, with the reasons."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from shapedesk.analysis.classifier import Verdicts
+from shapedesk.analysis.kernel import blended, usual_distance
+from shapedesk.analysis.neighbours import NOBODY, Neighbours
+from shapedesk.analysis.novelty import Novelty
+from shapedesk.analysis.scores import brier_score, weighted_f1
+from shapedesk.analysis.splits import Split
+from shapedesk.analysis.validation import commonest_class_f1, doubts, leave_one_out
+from shapedesk.core.progress import QUIET, Progress
+from shapedesk.core.wording import count
+from shapedesk.project.edit import Collection, Edit
+from shapedesk.project.item import Item, LabelSource
+from shapedesk.project.project import Project
+from shapedesk.workflows.classifying.approach import AUTO, Approach
+from shapedesk.workflows.classifying.examples import Examples, gather
+from shapedesk.workflows.classifying.measuring import Measurer
+
+PARALLELS = 5
+CONFIDENT = 0.9
+_LIKELIEST = 3
+_FOLDS, _LARGE_FOLDS = 10, 2
+
+
+@dataclass(frozen=True)
+class Prediction:
+    label: str
+    confidence: float  # how often such a prediction is right
+    likeliest: tuple[tuple[str, float], ...]  # the first few classes, with their probabilities
+    parallels: tuple[str, ...]  # ids, nearest first
+    distances: tuple[float, ...]  # to the parallels. Two objects taken at random are about 1 apart
+    nothing_close: bool
+    doubt: float | None = None  # how wrong the class that a person gave looks, from 0 to 1
+
+
+@dataclass(frozen=True)
+class Reliability:
+    """How the leave-one-out predictions compare with the classes that people gave."""
+
+    f1: float
+    baseline: float
+    brier: float
+    checked: int
+    confident: int  # how many have a confidence of CONFIDENT or more
+    confident_right: int
+
+    @property
+    def sentence(self) -> str:
+        score = f"F1 {self.f1:.2f} (guessing scores {self.baseline:.2f})"
+        sure = f"Of the {self.confident:,} with a confidence of {CONFIDENT:.0%} or more, "
+        sure += f"{self.confident_right:,} were right."
+        checked = f"Left out in turn, the {self.checked:,} objects with a class score {score}."
+        return f"{checked} {sure}" if self.confident else checked
+
+
+class Classifier:
+    """What was learnt from the examples. It can go on to judge objects that are not in the project."""
+
+    def __init__(
+        self,
+        project: Project,
+        approach: Approach,
+        examples: Examples,
+        others: Sequence[Item],
+        progress: Progress,
+    ) -> None:
+        self.examples = examples
+        self.measurer = Measurer(project, approach, examples, others)
+        folds = _LARGE_FOLDS if self.measurer.large else _FOLDS
+        self._model, self._held_out = leave_one_out(
+            examples.sample, self.measurer.learner(progress), folds, progress
+        )
+        self.choice = self._model.choose()
+        self._units: dict[str, float] = {}
+        sample = examples.sample
+        self._known = Neighbours.stacked(
+            [
+                self._nearest(examples.items[block], progress, sample.groups[block, None] == sample.groups)
+                for block in self.measurer.blocks(len(sample))
+            ]
+        )
+        self._novelty = Novelty.of(self._known, sample.codes)
+
+    def leave_one_out(self) -> list[Prediction]:
+        """For each example, from the groups other than its own."""
+        sample = self.examples.sample
+        # A class's only example cannot be predicted, which casts no doubt on it.
+        checkable = sample.learnable(np.arange(len(sample)))
+        doubted = np.where(checkable, doubts(sample.codes, self._held_out.probabilities), None)  # type: ignore[call-overload]
+        return self._predictions(self.examples.items, self._held_out, self._known, doubted)
+
+    def predict(self, items: Sequence[Item], progress: Progress = QUIET) -> list[Prediction]:
+        """For objects that are not examples."""
+        predictions = []
+        for block in self.measurer.blocks(len(items)):
+            verdicts = self._model.judge(self.choice, self.measurer.for_model(items[block], progress))
+            nearest = self._nearest(items[block], progress)
+            predictions += self._predictions(items[block], verdicts, nearest, [None] * len(items[block]))
+        return predictions
+
+    def reliability(self) -> Reliability:
+        sample, said = self.examples.sample, self._held_out
+        everyone, confident = np.arange(len(sample)), said.confidence >= CONFIDENT
+        return Reliability(
+            weighted_f1(sample.codes, said.predicted, len(sample.classes)),
+            commonest_class_f1(sample, Split(everyone, everyone)),
+            brier_score(sample.codes, said.probabilities),
+            len(sample),
+            int(confident.sum()),
+            int((said.predicted == sample.codes)[confident].sum()),
+        )
+
+    def _nearest(
+        self, items: Sequence[Item], progress: Progress, barred: np.ndarray | None = None
+    ) -> Neighbours:
+        measured = {
+            method: self.measurer.to_examples(method, items, progress) for method in self.choice.shares
+        }
+        # The examples are measured first, and set the units for all that follow.
+        self._units = self._units or {method: usual_distance(each) for method, each in measured.items()}
+        blend = blended(measured, self._units, self.choice.shares)
+        return Neighbours.of(blend, self.examples.sample.twins, barred, depth=PARALLELS + 1)
+
+    def _predictions(
+        self, items: Sequence[Item], verdicts: Verdicts, nearest: Neighbours, doubted: Iterable[float | None]
+    ) -> list[Prediction]:
+        classes, ids, twins = self.examples.sample.classes, self.examples.ids, self.examples.twins
+        strangeness = self._novelty.strangeness(nearest)
+        predictions = []
+        for row, (item, doubt) in enumerate(zip(items, doubted, strict=True)):
+            chances, predicted = verdicts.probabilities[row], verdicts.predicted[row]
+            others = [code for code in np.argsort(-chances, kind="stable")[:_LIKELIEST] if code != predicted]
+            parallels = [
+                (ids[column], float(distance))
+                for column, distance in zip(nearest.index[row], nearest.distance[row], strict=True)
+                if column != NOBODY and twins[ids[column]] != twins.get(item.id)
+            ][:PARALLELS]
+            predictions.append(
+                Prediction(
+                    classes[predicted],
+                    float(chances[predicted]),
+                    tuple(
+                        (classes[code], float(chances[code])) for code in [predicted, *others][:_LIKELIEST]
+                    ),
+                    tuple(id for id, _ in parallels),
+                    tuple(distance for _, distance in parallels),
+                    bool(strangeness[row] > 1),
+                    doubt,
+                )
+            )
+        return predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Classification:
+    basis: Collection
+    approach: Approach
+    predictions: Mapping[str, Prediction]  # by id, for every object that is not excluded
+    reliability: Reliability
+    classifier: Classifier
+
+    @property
+    def chosen(self) -> str:
+        return self.approach.sentence([self.classifier.choice])
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.classifier.examples.notes, *self.classifier.measurer.notes)
+
+    def waiting(self, project: Project) -> list[str]:
+        """The objects that still have no class, least certain first."""
+        ids = [id for id, item in self._present(project) if not item.label]
+        return sorted(
+            ids, key=lambda id: (not self.predictions[id].nothing_close, self.predictions[id].confidence)
+        )
+
+    def confident(self, project: Project, least: float = CONFIDENT) -> list[str]:
+        """Those of them that are at least this certain, and have something close."""
+        ids = self.waiting(project)
+        return [
+            id
+            for id in ids
+            if self.predictions[id].confidence >= least and not self.predictions[id].nothing_close
+        ]
+
+    def doubted(self, project: Project) -> list[str]:
+        """Every object whose class could be checked and has not changed since, most doubtful first."""
+        doubts = {
+            id: doubt
+            for id, item in self._present(project)
+            if (doubt := self.predictions[id].doubt) is not None and item.label == self.basis.items[id].label
+        }
+        return sorted(doubts, key=lambda id: -doubts[id])
+
+    def disputed(self, project: Project) -> list[str]:
+        """Those of them for which another class is predicted."""
+        return [id for id in self.doubted(project) if self.predictions[id].label != project.items[id].label]
+
+    def accept(self, ids: Iterable[str]) -> Edit:
+        """Make these objects' predictions their classes. Only then are they trained on."""
+        changes = {
+            id: {"label": self.predictions[id].label, "label_source": LabelSource.ACCEPTED} for id in ids
+        }
+        return Edit(f"Accept {count(len(changes), 'prediction')}", changes)
+
+    def _present(self, project: Project) -> list[tuple[str, Item]]:
+        return [(id, item) for id, item in project.items.items() if item.included and id in self.predictions]
+
+
+def classify(
+    project: Project,
+    method: str = AUTO,
+    classifier: str | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    group_by: str | None = None,
+    progress: Progress = QUIET,
+) -> Classification:
+    """Predict every object's class. One that has a class is predicted without itself and its group."""
+    approach, basis = Approach.of(method, classifier, parameters), project.collection
+    examples = gather(project, group_by, None, scoring=False)
+    known = set(examples.ids)
+    others = [item for item in basis.items.values() if item.included and item.id not in known]
+    trained = Classifier(project, approach, examples, others, progress)
+    found = dict(zip(examples.ids, trained.leave_one_out(), strict=True))
+    found.update(zip((item.id for item in others), trained.predict(others, progress), strict=True))
+    predictions = {id: found[id] for id in basis.items if id in found}
+    return Classification(basis, approach, predictions, trained.reliability(), trained)

@@ -1,0 +1,178 @@
+"""How well the classes can be told apart: one method, all methods, and from fewer examples."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from shapedesk.analysis.significance import pairwise_p_values
+from shapedesk.analysis.splits import stratified_splits, thinned
+from shapedesk.analysis.validation import run_trials
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.parameters import Parameter
+from shapedesk.core.progress import QUIET, Progress
+from shapedesk.methods.registry import METHODS
+from shapedesk.project.project import Project
+from shapedesk.workflows.classifying.approach import AUTO, Approach
+from shapedesk.workflows.classifying.evaluation import Evaluation, Plan
+from shapedesk.workflows.classifying.examples import gather
+from shapedesk.workflows.classifying.measuring import EXACT_OBJECTS, Measurer
+from shapedesk.workflows.compare import can_compare
+
+PROTOCOL = Parameter(
+    "protocol", "Protocol", "Where the settings are chosen.", "nested", choices=("nested", "paper")
+)
+SPLITS = Parameter("splits", "Splits", "How many times the objects are divided.", 100, (1, 10_000))
+SEED = Parameter("seed", "Seed", "The same seed gives the same splits.", 0, (0, 2**32))
+SIGNIFICANT = 0.05
+SLOW_METHODS = ("lddmm",)
+
+_LARGE_SPLITS = 10
+_CURVE_SPLITS = 20
+_CURVE_SIZES = (2, 3, 5, 8, 12, 20, 35, 60, 100, 200, 500)
+_OPTIMISTIC = "The paper's protocol picks the best setting on each test part, so this score is optimistic."
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    evaluations: Sequence[Evaluation]  # the best first
+    p_values: np.ndarray  # for each pair of them: corrected for overlapping splits, then by Holm's method
+
+    @property
+    def plan(self) -> Plan:
+        return self.evaluations[0].plan
+
+    def verdict(self, place: int) -> str:
+        if place == 0:
+            return "highest score"
+        p = self.p_values[0, place]
+        figure = "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+        return f"{'lower' if p < SIGNIFICANT else 'not clearly lower'} ({figure})"
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    """A class smaller than a size trains on all that it has. The last size is the whole training part."""
+
+    sizes: Sequence[int]
+    evaluations: Sequence[Evaluation]
+
+    @property
+    def plan(self) -> Plan:
+        return self.evaluations[-1].plan
+
+
+def evaluate(
+    project: Project,
+    method: str = AUTO,
+    classifier: str | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    protocol: str = "nested",
+    splits: int | None = None,
+    group_by: str | None = None,
+    label_column: str | None = None,
+    seed: int = 0,
+    progress: Progress = QUIET,
+) -> Evaluation:
+    """Train on two thirds of the objects that have a class and test on the rest, many times over."""
+    approach = Approach.of(method, classifier, parameters)
+    plan = make_plan(project, protocol, splits, group_by, label_column, seed)
+    return evaluate_plans(project, approach, [plan], progress)[0]
+
+
+def rank_methods(
+    project: Project,
+    methods: Sequence[str] | None = None,
+    classifier: str | None = None,
+    *,
+    progress: Progress = QUIET,
+    **splitting: Any,
+) -> Ranking:
+    """Evaluate methods on the same splits. `splitting` is as in `evaluate`.
+
+    By default these are auto and every method that suits the outlines, but for the slow ones.
+    """
+    plan = make_plan(project, **splitting)
+    methods = methods or [method for method in suitable_methods(project) if method not in SLOW_METHODS]
+    approaches = [
+        Approach.of(method, None if method == AUTO else classifier) for method in dict.fromkeys(methods)
+    ]
+    evaluations = [evaluate_plans(project, approach, [plan], progress)[0] for approach in approaches]
+    evaluations.sort(key=lambda evaluation: -evaluation.f1)
+    scores = np.array([evaluation.scores for evaluation in evaluations])
+    return Ranking(evaluations, pairwise_p_values(scores, plan.test_to_train))
+
+
+def learning_curve(
+    project: Project,
+    method: str = AUTO,
+    classifier: str | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    splits: int | None = None,
+    progress: Progress = QUIET,
+    **splitting: Any,
+) -> LearningCurve:
+    """Test on the same objects with ever more examples of each class. `splitting` is as in `evaluate`."""
+    approach = Approach.of(method, classifier, parameters)
+    plan = make_plan(project, splits=_CURVE_SPLITS if splits is None else splits, **splitting)
+    sample = plan.examples.sample
+    if len(sample) > EXACT_OBJECTS:
+        raise ShapedeskError(
+            f"A learning curve takes at most {EXACT_OBJECTS:,} objects with a class, not {len(sample):,}. "
+            "Exclude some, or evaluate without the curve."
+        )
+    _, distinct = np.unique(sample.twins, return_index=True)
+    most = max(
+        int(np.bincount(sample.codes[np.intersect1d(split.train, distinct)]).max()) for split in plan.splits
+    )
+    sizes = [size for size in _CURVE_SIZES if size < most]
+    plans = [
+        replace(
+            plan,
+            splits=[thinned(sample, split, size, (plan.seed, at)) for at, split in enumerate(plan.splits)],
+        )
+        for size in sizes
+    ]
+    return LearningCurve([*sizes, most], evaluate_plans(project, approach, [*plans, plan], progress))
+
+
+def suitable_methods(project: Project) -> list[str]:
+    """Auto, and the methods that can compare the outlines that the project has."""
+    items = [item for item in project.items.values() if item.whole]
+    return [AUTO, *(method for method in METHODS if can_compare(method, items))]
+
+
+def make_plan(
+    project: Project,
+    protocol: str = "nested",
+    splits: int | None = None,
+    group_by: str | None = None,
+    label_column: str | None = None,
+    seed: int = 0,
+) -> Plan:
+    protocol, seed = PROTOCOL.checked(protocol), SEED.checked(seed)
+    examples = gather(project, group_by, label_column, scoring=True)
+    if splits is None:
+        splits = _LARGE_SPLITS if len(examples.items) > EXACT_OBJECTS else int(SPLITS.default)
+    parts = stratified_splits(examples.sample, SPLITS.checked(splits), seed)
+    return Plan(project.collection, examples, parts, protocol, seed, group_by, label_column)
+
+
+def evaluate_plans(
+    project: Project, approach: Approach, plans: Sequence[Plan], progress: Progress
+) -> list[Evaluation]:
+    """The plans differ only in their splits, so the distances are measured once."""
+    examples, optimistic = plans[0].examples, plans[0].protocol == "paper"
+    measurer = Measurer(project, approach, examples)
+    learner = measurer.learner(progress)
+    notes = (*examples.notes, *measurer.notes, *[_OPTIMISTIC] * optimistic)
+    progress.begin(f"Scoring {approach.method}", sum(len(plan.splits) for plan in plans))
+    return [
+        Evaluation(
+            plan, approach, run_trials(examples.sample, learner, plan.splits, optimistic, progress), notes
+        )
+        for plan in plans
+    ]

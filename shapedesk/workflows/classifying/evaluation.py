@@ -1,0 +1,135 @@
+"""The result of an evaluation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from shapedesk.analysis.scores import ClassScores, class_scores, confusion_matrix
+from shapedesk.analysis.significance import interval
+from shapedesk.analysis.splits import Split
+from shapedesk.analysis.validation import Trial, commonest_class_f1
+from shapedesk.core.wording import count
+from shapedesk.project.edit import Collection
+from shapedesk.workflows.classifying.approach import Approach
+from shapedesk.workflows.classifying.examples import Examples
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """The objects and their splits. Methods that are compared share one plan."""
+
+    basis: Collection
+    examples: Examples
+    splits: Sequence[Split]  # positions in `examples.items`
+    protocol: str
+    seed: int
+    group_by: str | None
+    label_column: str | None
+
+    @property
+    def test_to_train(self) -> float:
+        """Counted in groups, since those are what is drawn independently."""
+        groups = self.examples.sample.groups
+        tested = np.mean([len(np.unique(groups[split.test])) for split in self.splits])
+        return float(tested / (groups.max() + 1 - tested))
+
+    @cached_property
+    def baseline(self) -> float:
+        """The score of always guessing the commonest class."""
+        return float(np.mean([commonest_class_f1(self.examples.sample, split) for split in self.splits]))
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    plan: Plan
+    approach: Approach
+    trials: Sequence[Trial]  # one for each split
+    notes: tuple[str, ...]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.plan.examples.sample.classes
+
+    @property
+    def scores(self) -> np.ndarray:
+        """The weighted F1 of each split."""
+        return np.array([trial.f1 for trial in self.trials])
+
+    @property
+    def f1(self) -> float:
+        return float(self.scores.mean())
+
+    @cached_property
+    def ci95(self) -> tuple[float, float]:
+        return interval(self.scores, self.plan.test_to_train)
+
+    @property
+    def baseline(self) -> float:
+        return self.plan.baseline
+
+    @property
+    def chosen(self) -> str:
+        return self.approach.sentence([trial.choice for trial in self.trials])
+
+    @property
+    def extent(self) -> str:
+        objects, splits = count(len(self.plan.examples.items), "object"), count(len(self.trials), "split")
+        return f"{objects} in {len(self.classes):,} classes, {splits}"
+
+    @cached_property
+    def confusion(self) -> np.ndarray:
+        """[true][predicted], summed over the splits."""
+        tested, predicted = self._answers
+        return confusion_matrix(self.plan.examples.sample.codes[tested], predicted, len(self.classes))
+
+    @property
+    def per_class(self) -> ClassScores:
+        return class_scores(self.confusion)
+
+    @property
+    def class_sizes(self) -> np.ndarray:
+        return np.bincount(self.plan.examples.sample.codes)
+
+    def objects_in(self, true: int, predicted: int) -> dict[str, tuple[int, int]]:
+        """A cell's objects, worst first, with how often each landed there and how often it was tested."""
+        examples, (tested, said) = self.plan.examples, self._answers
+        tests = np.bincount(tested, minlength=len(examples.items))
+        in_cell = (examples.sample.codes[tested] == true) & (said == predicted)
+        rows, times = np.unique(tested[in_cell], return_counts=True)
+        shares = times / tests[rows]
+        order = np.argsort(shares if true == predicted else -shares, kind="stable")
+        return {examples.items[rows[at]].id: (int(times[at]), int(tests[rows[at]])) for at in order}
+
+    def as_dict(self) -> dict[str, Any]:
+        """Everything, in types that JSON has."""
+        plan = self.plan
+        return {
+            "method": self.approach.method,
+            "classifier": self.approach.classifier,
+            "parameters": dict(self.approach.parameters),
+            "protocol": plan.protocol,
+            "f1": self.f1,
+            "ci95": list(self.ci95),
+            "baseline": self.baseline,
+            "chosen": self.chosen,
+            "objects": len(plan.examples.items),
+            "groups": int(plan.examples.sample.groups.max()) + 1,
+            "splits": len(plan.splits),
+            "seed": plan.seed,
+            "group_by": plan.group_by,
+            "label_column": plan.label_column,
+            "classes": list(self.classes),
+            "left_out": list(plan.examples.too_few),
+            "confusion": self.confusion.tolist(),
+            "per_class": {name: values.tolist() for name, values in self.per_class._asdict().items()},
+            "scores": self.scores.tolist(),
+            "notes": list(self.notes),
+        }
+
+    @cached_property
+    def _answers(self) -> tuple[np.ndarray, np.ndarray]:
+        tested = np.concatenate([split.test for split in self.plan.splits])
+        return tested, np.concatenate([trial.predicted for trial in self.trials])

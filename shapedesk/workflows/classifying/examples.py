@@ -1,0 +1,99 @@
+"""The objects that a classifier learns from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from shapedesk.analysis.sample import Sample
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.wording import count, some
+from shapedesk.project.edit import Collection
+from shapedesk.project.item import Item, LabelSource
+from shapedesk.project.project import Project
+from shapedesk.workflows.groups import column_named, column_values, group_keys
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Whole objects that a person has given a class, in the order of `sample`."""
+
+    items: Sequence[Item]
+    sample: Sample
+    twins: Mapping[str, str]  # `group_keys` of the whole project
+    too_few: tuple[str, ...]  # the classes that have only one group
+    notes: tuple[str, ...]
+
+    @property
+    def ids(self) -> list[str]:
+        return [item.id for item in self.items]
+
+
+def gather(project: Project, group_by: str | None, label_column: str | None, scoring: bool) -> Examples:
+    """If `scoring`, classes with one group are left out, since no split could both train on and test them."""
+    if label_column:
+        labels = column_values(project, label_column)
+    else:
+        labels = {id: item.label for id, item in project.items.items()}
+    twins = group_keys(project)
+    groups = group_keys(project, group_by) if group_by else twins
+
+    def sample_of(items: Sequence[Item]) -> Sample:
+        ids = [item.id for item in items]
+        return Sample.of([str(labels[id]) for id in ids], map(twins.get, ids), map(groups.get, ids))
+
+    items = [item for item in project.items.values() if item.whole and labels[item.id]]
+    sample = sample_of(items)
+    if len(sample.classes) < 2 or not sample.groups.any():
+        advice = f"Choose another column than {label_column}" if label_column else "Give some objects a class"
+        raise ShapedeskError(
+            f"{project.path.name} has {count(len(items), 'whole object')} with a class, in "
+            f"{count(len(sample.classes), 'class', 'classes')}. There must be different objects in at "
+            f"least two classes. {advice}."
+        )
+    too_few = tuple(
+        name for name, size in zip(sample.classes, sample.groups_per_class(), strict=True) if size < 2
+    )
+    unit = column_named(project, group_by) if group_by else "object"
+    notes = []
+    if too_few and scoring:
+        if len(sample.classes) - len(too_few) < 2:
+            raise ShapedeskError(
+                f"{project.path.name} cannot be scored: that takes two classes that each have more than one "
+                f"{unit}. These have only one: {some(too_few, 10)}. Add examples, or change the grouping."
+            )
+        left_out = set(too_few)
+        items = [item for item in items if labels[item.id] not in left_out]
+        sample = sample_of(items)
+        notes.append(f"Not scored, for having only one {unit}: {some(too_few, 30)}.")
+    elif too_few:
+        notes.append(f"Cannot be checked, for having only one {unit}: {some(too_few, 30)}.")
+    if (distinct := int(sample.twins.max()) + 1) < len(items):
+        notes.append(
+            f"Views and copies count as one, so the {len(items):,} outlines are {count(distinct, 'object')}."
+        )
+    if group_by:
+        cells = column_values(project, group_by)
+        notes.append(
+            f"Each {unit} stays on one side, which makes {count(int(sample.groups.max()) + 1, 'group')}."
+        )
+        if blank := sum(cells[item.id] is None for item in items):
+            notes.append(
+                f"The {unit} is unknown for {count(blank, 'object')}, and each of those stands alone."
+            )
+    accepted = sum(item.label_source == LabelSource.ACCEPTED for item in items)
+    if accepted and scoring and not label_column:
+        notes.append(
+            f"The classes include {count(accepted, 'accepted prediction')}, which can flatter the score."
+        )
+    return Examples(items, sample, twins, too_few, tuple(notes))
+
+
+def is_out_of_date(basis: Collection, project: Project) -> bool:
+    """Whether anything that a result depends on has changed since the collection was `basis`."""
+    then, now = basis.items, project.items
+    if bool(basis.settings.get("upright")) != project.upright or then.keys() != now.keys():
+        return True
+    return any(item is not then[id] and _facts(item) != _facts(then[id]) for id, item in now.items())
+
+
+def _facts(item: Item) -> tuple[object, ...]:
+    return item.outline, item.label, item.included, item.whole, item.group, item.columns

@@ -1,0 +1,79 @@
+"""The nearest objects to an object or to a photograph, and where two outlines differ."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from shapedesk.analysis.kernel import blended, usual_distance
+from shapedesk.analysis.neighbours import NOBODY, Neighbours
+from shapedesk.analysis.sample import numbered
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.progress import QUIET, Progress
+from shapedesk.geometry.overlay import Overlay, overlay
+from shapedesk.project.item import Item, Photo
+from shapedesk.project.project import Project
+from shapedesk.workflows.classifying.approach import AUTO, Approach
+from shapedesk.workflows.classifying.measuring import EXACT_OBJECTS
+from shapedesk.workflows.compare import distances
+from shapedesk.workflows.groups import group_keys
+
+
+def find_parallels(
+    project: Project,
+    query: str | Path | Item,
+    method: str = AUTO,
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    most: int = 5,
+    progress: Progress = QUIET,
+) -> dict[str, float]:
+    """The ids of the whole objects nearest to an id or a photograph's path, whether or not they have a class.
+
+    Views of one object count as one. A distance of 1 is the query's mean distance from all the objects.
+    """
+    if not isinstance(query, Item):
+        query = read_photograph(project, query) if isinstance(query, Path) else project.item(query)
+    items = [item for item in project.items.values() if item.whole]
+    if not items:
+        raise ShapedeskError(f"{project.path.name} has no whole objects to compare with. Import some first.")
+    methods = Approach.of(method, None, parameters).methods(
+        [query, *items], project.upright, len(items) > EXACT_OBJECTS
+    )
+    measured = {
+        name: distances(project, name, given, [query], items, progress).matrix
+        for name, given in methods.items()
+    }
+    units = {name: usual_distance(each) for name, each in measured.items()}
+    keys = group_keys(project)
+    nearest = Neighbours.of(
+        blended(measured, units, dict.fromkeys(methods, 1 / len(methods))),
+        numbered(keys[item.id] for item in items),
+        np.array([[keys[item.id] == keys.get(query.id) for item in items]]),
+        most,
+    )
+    found = zip(nearest.index[0], nearest.distance[0], strict=True)
+    return {items[column].id: float(distance) for column, distance in found if column != NOBODY}
+
+
+def read_photograph(project: Project, path: Path) -> Item:
+    """An object traced as an import would trace it. It is not added to the project."""
+    from shapedesk.extraction.pipeline import Picture, extract
+    from shapedesk.extraction.recipe import Recipe
+    from shapedesk.formats.images import content_hash, read_image
+    from shapedesk.workflows.tracing import stored
+
+    picture, recipe = Picture(read_image(path)), Recipe(vessel=project.vessel)
+    try:
+        found = extract(picture, recipe)
+    except ShapedeskError as error:
+        raise ShapedeskError(f"{path}: {error}") from error
+    photo = Photo(
+        project.relative(path), content_hash(path), path.stat().st_size, picture.width, picture.height
+    )
+    return Item(str(path.absolute()), photo=photo, **stored(found, recipe))
+
+
+def overlaid(project: Project, first: Item, second: Item) -> Overlay:
+    return overlay(first.outline, second.outline, rotate=not project.upright)

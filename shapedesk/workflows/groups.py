@@ -1,0 +1,107 @@
+"""Which objects count as one, and which must stay on one side of a split."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+
+from shapedesk.analysis.grouping import accession_key, is_accession_column, linked, view_keys
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.wording import count, some
+from shapedesk.geometry.outline import Outline
+from shapedesk.project.edit import Edit
+from shapedesk.project.item import Item
+from shapedesk.project.project import Project
+from shapedesk.workflows.columns import column_names
+from shapedesk.workflows.labels import spellings
+
+
+def group_keys(project: Project, group_by: str | None = None) -> dict[str, str]:
+    """For each object, the id of the first object in its group.
+
+    A group is the views and copies of one object, unless a person grouped them otherwise. With
+    `group_by`, it also takes in whatever has the same cell in that catalogue column.
+    """
+    items = list(project.items.values())
+    automatic: list[Sequence[Hashable | None]] = [
+        [_shape(item.outline) for item in items],
+        view_keys([item.id for item in items]),
+        *(
+            [accession_key(item.columns.get(column, "")) for item in items]
+            for column in filter(is_accession_column, column_names(project))
+        ),
+    ]
+    links: list[list[Hashable | None]] = [
+        [None if item.group else key for item, key in zip(items, keys, strict=True)] for keys in automatic
+    ]
+    links.append([item.group or None for item in items])
+    if group_by:
+        links.append(list(column_values(project, group_by).values()))
+    return {item.id: items[first].id for item, first in zip(items, linked(len(items), links), strict=True)}
+
+
+def view_groups(project: Project) -> list[list[str]]:
+    """The ids in each group that has more than one member."""
+    members = defaultdict(list)
+    for id, key in group_keys(project).items():
+        members[key].append(id)
+    return [ids for ids in members.values() if len(ids) > 1]
+
+
+def one_of_each(project: Project, items: Iterable[Item]) -> list[Item]:
+    """The first of these objects from each group."""
+    keys = group_keys(project)
+    firsts: dict[str, Item] = {}
+    for item in items:
+        firsts.setdefault(keys[item.id], item)
+    return list(firsts.values())
+
+
+def join(project: Project, ids: Iterable[str]) -> Edit:
+    """Make these objects, and those that they are already grouped with, count as one."""
+    keys = group_keys(project)
+    joined = {keys[project.item(id).id] for id in ids}
+    members = [id for id, key in keys.items() if key in joined]
+    return Edit.of(f"Count {count(len(members), 'object')} as one", members, group=_new_names(project, 1)[0])
+
+
+def separate(project: Project, ids: Iterable[str]) -> Edit:
+    """Make each of these objects count by itself."""
+    items = [project.item(id) for id in ids]
+    names = _new_names(project, len(items))
+    changes = {item.id: {"group": name} for item, name in zip(items, names, strict=True)}
+    return Edit(f"Count {count(len(items), 'object')} separately", changes)
+
+
+def regroup(project: Project) -> Edit:
+    """Forget all grouping by hand."""
+    return Edit.of(
+        "Group views automatically", [id for id, item in project.items.items() if item.group], group=None
+    )
+
+
+def column_named(project: Project, name: str) -> str:
+    """A catalogue column's header, from that header in any case or from its number."""
+    columns = column_names(project)
+    by_number = {str(number): column for number, column in enumerate(columns, 1)}
+    by_header = {column.casefold(): column for column in columns}
+    if found := name if name in columns else (by_number | by_header).get(name.strip().casefold()):
+        return found
+    advice = f"Choose one of: {some(columns, 20)}." if columns else "Import a catalogue first."
+    raise ShapedeskError(f"{project.path.name} has no catalogue column called {name}. {advice}")
+
+
+def column_values(project: Project, name: str) -> dict[str, str | None]:
+    """Each object's cell in a column, read as a class is: in one spelling, and None if it is unknown."""
+    column = column_named(project, name)
+    cells = {id: item.columns.get(column, "") for id, item in project.items.items()}
+    meanings = spellings(cells.values())
+    return {id: meanings[cell] for id, cell in cells.items()}
+
+
+def _shape(outline: Outline) -> str:
+    return (Outline(outline.points, outline.closed) if outline.landmarks else outline).digest
+
+
+def _new_names(project: Project, wanted: int) -> list[str]:
+    taken = {item.group for item in project.items.values()}
+    names = (f"group {number}" for number in range(1, len(taken) + wanted + 1))
+    return [name for name in names if name not in taken][:wanted]
