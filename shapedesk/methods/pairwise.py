@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from shapedesk.geometry.outline import END, START, Landmark, Outline
-from shapedesk.geometry.start import Walk
 from shapedesk.methods.registry import Method, Settings
 
 
@@ -18,7 +17,6 @@ class Curve:
     values: np.ndarray
     rank: float  # the lower of a pair goes first, so that the distance is the same in both directions
     closed: bool = True
-    walk: Walk | None = None  # only where the method must go back to the outline
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.parameters import Parameter, resolve
@@ -44,6 +44,18 @@ class Method:
         if values.get("rotation") == "auto":
             values["rotation"] = "on" if self.rotates and not upright else "off"
         return values
+
+    def check_kinds(self, examples: Mapping[bool, str]) -> None:
+        """Refuse outlines that the method cannot take, given the name of one that is closed (True) or open."""
+        if False in examples and not self.takes_open:
+            raise ShapedeskError(
+                f"{self.name} cannot take open curves, and {examples[False]} is open. Use srvf-open."
+            )
+        if len(examples) > 1 and not self.mixes_open_and_closed:
+            raise ShapedeskError(
+                f"{self.name} cannot compare open curves with closed ones, and {examples[False]} is open "
+                f"while {examples[True]} is closed. Use srvf-open."
+            )
 
 
 def rotates(settings: Settings) -> bool:
@@ -208,6 +220,20 @@ _METHODS = (
     ),
 )
 METHODS = {method.name: method for method in _METHODS}
+
+
+class MorphPath(NamedTuple):
+    title: str
+    method: str  # whose parameters it takes, and whose distance it reports
+
+
+PATHS = {
+    "elastic-closed": MorphPath("Elastic, any start point (SRVF closed)", "srvf-closed"),
+    "elastic-open": MorphPath("Elastic, fixed start and end (SRVF open)", "srvf-open"),
+    "straightening": MorphPath("Path straightening (fdasrsf, slow)", "srvf-closed"),
+    "lddmm": MorphPath("Warping the whole plane (LDDMM)", "lddmm"),
+    "linear": MorphPath("Straight lines between points (linear)", "procrustes"),
+}
 
 
 def method_named(name: str) -> Method:

@@ -152,7 +152,11 @@ def write_matrix(project: Project, found: Distances, path: Path, progress: Progr
 
 def can_compare(method: str, items: Items) -> bool:
     """Whether the method takes these objects' kinds of outline, open or closed."""
-    return not _objection(method_named(method), items)
+    try:
+        method_named(method).check_kinds(_kinds(items))
+    except ShapedeskError:
+        return False
+    return True
 
 
 def _request(
@@ -164,23 +168,12 @@ def _request(
         rows = [item for item in project.items.values() if item.included]
     if columns is None:
         columns = rows
-    if objection := _objection(method, [*rows, *columns]):
-        raise ShapedeskError(objection)
+    method.check_kinds(_kinds([*rows, *columns]))
     return method, settings, rows, columns
 
 
-def _objection(method: Method, items: Items) -> str:
-    kinds = {item.outline.closed: item.id for item in reversed(items)}
-    if False in kinds and not method.takes_open:
-        return (
-            f"{method.name} cannot take open curves, and {kinds[False]} is one. Use srvf-open, or exclude it."
-        )
-    if len(kinds) > 1 and not method.mixes_open_and_closed:
-        return (
-            f"{method.name} cannot compare an open curve ({kinds[False]}) with a closed outline ({kinds[True]}). "
-            "Use srvf-open, or exclude one kind."
-        )
-    return ""
+def _kinds(items: Items) -> dict[bool, str]:
+    return {item.outline.closed: item.id for item in reversed(items)}
 
 
 def _fitted(method: Method, settings: Settings, outlines: list[Outline], progress: Progress) -> Space:

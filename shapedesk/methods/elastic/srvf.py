@@ -1,26 +1,59 @@
-"""Square-root velocity functions: q = c' / sqrt(|c'|), as complex numbers with a norm of 1."""
+"""Square-root velocity functions, q = c' / sqrt(|c'|), and the unit sphere on which they lie.
+
+An SRVF has a complex number for each side of a polygon. Every function takes stacks of them too.
+"""
 
 import numpy as np
 
-from shapedesk.geometry.start import Walk
+
+def srvf_of(sides: np.ndarray) -> np.ndarray:
+    lengths = np.maximum(np.abs(sides), 1e-30)
+    return sides / np.sqrt(lengths * lengths.sum(axis=-1, keepdims=True))
 
 
-def srvf_of(steps: np.ndarray) -> np.ndarray:
-    """The SRVF of the polygon with these sides."""
-    lengths = np.maximum(np.abs(steps), 1e-30)
-    return steps / np.sqrt(lengths * lengths.sum(axis=-1, keepdims=True))
+def polygon_of(srvf: np.ndarray) -> np.ndarray:
+    """The corners from first to last, one more than the sides, with the centroid at 0."""
+    lengths = np.abs(srvf) ** 2
+    sides = srvf * np.abs(srvf)
+    corners = np.concatenate([np.zeros_like(sides[..., :1]), sides.cumsum(axis=-1)], axis=-1)
+    return corners - ((corners[..., 1:] - sides / 2) * lengths).sum(axis=-1, keepdims=True)
 
 
-def srvf_along(walk: Walk, nodes: np.ndarray, cyclic: bool) -> np.ndarray:
-    """The SRVF of the segments between these places, by central differences."""
-    middles = (nodes[1:] + nodes[:-1]) / 2
-    before, after = (middles[-1] - 1, middles[0] + 1) if cyclic else (nodes[0], nodes[-1])
-    points = walk.at(np.concatenate([[before], middles, [after]]))
-    steps = points[2:] - points[:-2]
-    if not cyclic:
-        steps[[0, -1]] *= 4 / 3
-    return srvf_of(steps)
+def unit(srvf: np.ndarray) -> np.ndarray:
+    return srvf / np.maximum(np.linalg.norm(srvf, axis=-1, keepdims=True), 1e-30)
 
 
 def angle(cosines: np.ndarray) -> np.ndarray:
     return np.arccos(np.clip(cosines, -1, 1))
+
+
+def inner(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return (first.real * second.real + first.imag * second.imag).sum(axis=-1)
+
+
+def towards(origin: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """The tangent vector at `origin` that reaches `target` along a great circle: the logarithm map."""
+    cosine = inner(origin, target)[..., None]
+    return (target - cosine * origin) / np.sinc(angle(cosine) / np.pi).clip(1e-9)
+
+
+def shot(origin: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """Where a tangent vector leads: the exponential map."""
+    length = np.linalg.norm(vector, axis=-1, keepdims=True)
+    return unit(np.cos(length) * origin + np.sinc(length / np.pi) * vector)
+
+
+def closed_up(srvf: np.ndarray) -> np.ndarray:
+    """The nearby SRVF whose polygon closes, by Newton's method on the gap."""
+    for _ in range(40):
+        size = np.maximum(np.abs(srvf), 1e-30)
+        gap = (srvf * size).sum(axis=-1)
+        if np.abs(gap).max() < 1e-10:
+            break
+        # The gradients of the gap's two components are the directions in which to move.
+        heading = srvf / size
+        along_x, along_y = size + heading * srvf.real, 1j * size + heading * srvf.imag
+        xx, xy, yy = inner(along_x, along_x), inner(along_x, along_y), inner(along_y, along_y)
+        x, y = np.array([yy * gap.real - xy * gap.imag, xx * gap.imag - xy * gap.real]) / (xx * yy - xy**2)
+        srvf = unit(srvf - x[..., None] * along_x - y[..., None] * along_y)
+    return srvf

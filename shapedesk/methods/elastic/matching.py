@@ -1,0 +1,166 @@
+"""From outlines to elastic matches: as distances, or with the correspondence that gives them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.procrustes import direction, own_turn, rank
+from shapedesk.methods.elastic.programme import chords_of, room_for
+from shapedesk.methods.elastic.search import Effort, Found, Level, match_closed, match_pinned
+from shapedesk.methods.elastic.srvf import angle
+from shapedesk.methods.elastic.stretch import SEGMENTS_PER_POINT, Stretch, pinned
+from shapedesk.methods.pairwise import Curve
+from shapedesk.methods.registry import Settings, rotates, uses_fdasrsf
+
+_COARSE_SEGMENTS = 33
+
+
+@dataclass(frozen=True)
+class ElasticCurve(Curve):
+    """`values` is the SRVF, after `turn`."""
+
+    turn: complex = 1
+    stretch: Stretch | None = None  # left out where only the SRVF is needed
+
+
+@dataclass(frozen=True)
+class Match:
+    """Shares along two stretches that correspond, and the turn that lays the second over the first."""
+
+    distance: float
+    turn: complex
+    first: np.ndarray
+    second: np.ndarray
+
+    def second_at(self, shares: np.ndarray) -> np.ndarray:
+        """The shares along the second stretch that correspond to these along the first."""
+        laps = np.ceil(self.first[0] - shares)
+        return np.interp(shares + laps, self.first, self.second) - laps
+
+    def reversed(self) -> "Match":
+        return Match(self.distance, self.turn.conjugate(), self.second, self.first)
+
+
+def segments(settings: Settings) -> int:
+    return settings["points"] * SEGMENTS_PER_POINT
+
+
+def prepare(outline: Outline, settings: Settings, cyclic: bool) -> ElasticCurve:
+    return curve_of(Stretch.of(outline, cyclic, rotates(settings)), settings, keep=uses_fdasrsf(settings))
+
+
+def curve_of(stretch: Stretch, settings: Settings, keep: bool = True) -> ElasticCurve:
+    nodes = np.arange(segments(settings) + 1) / segments(settings)
+    points, rotate = stretch.at(nodes), rotates(settings)
+    points -= points.mean()
+    # Turned copies then reach the kernels as the very same numbers.
+    turn = own_turn(points) if rotate else 1 + 0j
+    kept = stretch if keep or stretch.marks else None
+    return ElasticCurve(stretch.srvf(nodes) * turn, rank(points, rotate), stretch.cyclic, turn, kept)
+
+
+def between(
+    curves: Sequence[ElasticCurve], first: np.ndarray, second: np.ndarray, settings: Settings
+) -> np.ndarray:
+    if uses_fdasrsf(settings):
+        from shapedesk.methods.elastic.reference import distance
+
+        return np.array(
+            [distance(curves[one], curves[other], settings) for one, other in zip(first, second, strict=True)]
+        )
+    marked = _share_landmarks(curves, first, second)
+    inners = np.empty(len(first), complex)
+    inners[~marked] = _free(curves, first[~marked], second[~marked], settings, rows=1).inners
+    for pair in np.flatnonzero(marked):
+        inners[pair] = _through_landmarks(curves[first[pair]], curves[second[pair]], settings)[0]
+    return _distance(inners, settings)
+
+
+def matches(template: ElasticCurve, others: Sequence[ElasticCurve], settings: Settings) -> list[Match]:
+    """The match of the template with each of the others. The distances are those of `between`."""
+    curves, count = [template, *others], segments(settings)
+    numbers = np.arange(1, len(curves))
+    swapped = np.array([template.rank > other.rank for other in others])
+    first, second = np.where(swapped, numbers, 0), np.where(swapped, 0, numbers)
+    marked = _share_landmarks(curves, first, second)
+    free = zip(*_free(curves, first[~marked], second[~marked], settings, rows=len(others)), strict=False)
+    found = []
+    for one, other, has_marks in zip(first, second, marked, strict=True):
+        if has_marks:
+            inner, mine, theirs = _through_landmarks(curves[one], curves[other], settings)
+        else:
+            inner, (top, left), warp = next(free)
+            mine, theirs = (top + np.arange(count + 1)) / count, (left + warp) / count
+        turn = (
+            complex(direction(inner)) * curves[other].turn / curves[one].turn if rotates(settings) else 1 + 0j
+        )
+        match = Match(float(_distance(inner, settings)), turn, mine, theirs)
+        found.append(match.reversed() if one else match)
+    return found
+
+
+def warm_up(cyclic: bool) -> None:
+    curve = ElasticCurve(np.full(16, 0.25 + 0j), 0, cyclic)
+    between([curve], np.zeros(1, int), np.zeros(1, int), {"points": 8, "rotation": "on"})
+
+
+def _distance(inners: np.ndarray, settings: Settings) -> np.ndarray:
+    return angle(np.abs(inners) if rotates(settings) else inners.real)
+
+
+def _share_landmarks(curves: Sequence[ElasticCurve], first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    names = [curve.stretch.marks.keys() if curve.stretch else set() for curve in curves]
+    has_any = np.array([bool(each) for each in names])
+    shared = has_any[first] & has_any[second]
+    shared[shared] = [
+        bool(names[one] & names[other]) for one, other in zip(first[shared], second[shared], strict=True)
+    ]
+    return shared
+
+
+def _free(
+    curves: Sequence[ElasticCurve], first: np.ndarray, second: np.ndarray, settings: Settings, rows: int
+) -> Found:
+    srvfs, count = np.array([curve.values for curve in curves]), segments(settings)
+    fine, found = _level(srvfs), _found(len(first), rows, count)
+    if not curves[0].closed:
+        ends = np.arange(count + 1)[None] == count
+        match_pinned(fine, first, second, ends, rotates(settings), found)
+    elif settings.get("search") == "every":
+        effort = Effort(1, 2 * count, count // 2, 2 * count, count, 2.0, 24)
+        match_closed(fine, fine, first, second, rotates(settings), effort, found)
+    else:
+        coarse = _level(_coarsened(fine.chords.sums[:, : count + 1], min(count, _COARSE_SEGMENTS)))
+        effort = Effort(1, 8, 4, 16, 2, 2.0, 8 * max(count // 66, 2))
+        match_closed(fine, coarse, first, second, rotates(settings), effort, found)
+    return found
+
+
+def _through_landmarks(
+    one: ElasticCurve, other: ElasticCurve, settings: Settings
+) -> tuple[complex, np.ndarray, np.ndarray]:
+    assert one.stretch and other.stretch
+    count = segments(settings)
+    mine, theirs, is_pin = pinned(one.stretch, other.stretch, count)
+    level = _level(np.array([one.stretch.srvf(mine) * one.turn, other.stretch.srvf(theirs) * other.turn]))
+    found = _found(1, 1, count)
+    match_pinned(level, np.array([0]), np.array([1]), is_pin[None], rotates(settings), found)
+    return found.inners[0], mine, np.interp(found.warps[0], np.arange(count + 1), theirs)
+
+
+def _level(srvfs: np.ndarray) -> Level:
+    return Level(chords_of(srvfs), room_for(srvfs.shape[1]))
+
+
+def _found(pairs: int, rows: int, count: int) -> Found:
+    return Found(np.empty(pairs, complex), np.zeros((pairs, 2), np.intp), np.empty((rows, count + 1)))
+
+
+def _coarsened(sums: np.ndarray, segments: int) -> np.ndarray:
+    """Fewer segments, each the average of those that it covers."""
+    count = sums.shape[1] - 1
+    places = np.arange(segments + 1) * count / segments
+    nodes = np.minimum(places.astype(int), count - 1)
+    return np.diff(sums[:, nodes] + (places - nodes) * np.diff(sums)[:, nodes]) * np.sqrt(segments / count)

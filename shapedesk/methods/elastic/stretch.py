@@ -1,0 +1,81 @@
+"""The stretch of an outline that is matched, and the landmarks that two stretches share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from shapedesk.geometry.outline import END, START, Outline
+from shapedesk.geometry.start import Walk
+from shapedesk.methods.elastic.srvf import srvf_of
+
+# A match can tell places apart that are half a point's spacing from each other. With whole spacings, a sharp
+# corner that falls between two points would count as much as a real difference between two similar pots.
+SEGMENTS_PER_POINT = 2
+# Tangents are central differences between points, which makes them chords this many segments long.
+STENCIL = 2 * SEGMENTS_PER_POINT
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Part or all of a walk. Positions on it are shares from 0 to 1, which wrap round if it is cyclic."""
+
+    walk: Walk
+    first: float
+    span: float
+    cyclic: bool
+
+    @classmethod
+    def of(cls, outline: Outline, cyclic: bool, rotate: bool) -> "Stretch":
+        walk = Walk.along(outline)
+        return cls(walk, walk.start(rotate), 1.0, True) if cyclic else cls(walk, *walk.ends(rotate), False)
+
+    @property
+    def loop(self) -> bool:
+        return self.walk.outline.closed and self.span == 1
+
+    def at(self, shares: np.ndarray) -> np.ndarray:
+        return self.walk.at(self.first + self.span * shares)
+
+    def srvf(self, nodes: np.ndarray) -> np.ndarray:
+        """The SRVF of the segments between these shares."""
+        return smooth_srvf(self.at, nodes, self.cyclic)
+
+    @cached_property
+    def marks(self) -> dict[str, float]:
+        """The landmarks that lie along the way, without those that made the ends of an open stretch."""
+        shares = {name: (place - self.first) % 1 / self.span for name, place in self.walk.landmarks.items()}
+        if self.cyclic:
+            return shares
+        return {name: share for name, share in shares.items() if 0 < share < 1 and name not in (START, END)}
+
+
+def smooth_srvf(at, nodes: np.ndarray, cyclic: bool) -> np.ndarray:
+    middles, reach = (nodes[1:] + nodes[:-1]) / 2, (nodes[1:] - nodes[:-1]) * (STENCIL / 2)
+    ends = np.array([middles - reach, middles + reach])
+    if not cyclic:
+        ends = ends.clip(0, 1)
+    before, after = at(ends)
+    return srvf_of((after - before) * (reach / (ends[1] - ends[0])))
+
+
+def pinned(first: Stretch, second: Stretch, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Nodes on each stretch, placed so that shared landmarks fall on the same node, and which nodes those are.
+
+    A landmark is passed over if it comes in another order on the two, or crowds the one before.
+    """
+    names = sorted(first.marks.keys() & second.marks.keys(), key=lambda name: (name != START, name))
+    marks = np.array([(first.marks[name], second.marks[name]) for name in names])
+    origin = marks[0] if first.cyclic else np.zeros(2)
+    pins, shares = [0], [np.zeros(2)]
+    for share in sorted((marks - origin) % 1, key=np.mean):
+        pin = round(share.mean() * count)
+        if pins[-1] < pin < count and (share > shares[-1]).all():
+            pins.append(pin)
+            shares.append(share)
+    knots = np.array([*shares, (1, 1)]) + origin
+    nodes = np.arange(count + 1)
+    mine, theirs = (np.interp(nodes, [*pins, count], each) for each in knots.T)
+    is_pin = np.zeros(count + 1, bool)
+    is_pin[[*pins, count]] = True
+    return mine, theirs, is_pin

@@ -1,0 +1,33 @@
+"""The LDDMM distance: the root of the cost of the flow after Procrustes alignment, averaged over both directions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.procrustes import finely_sampled, laid_over, own_turn, rank, standardised
+from shapedesk.methods.lddmm.flow import Flow
+from shapedesk.methods.pairwise import Curve
+from shapedesk.methods.registry import Settings, method_named, rotates
+
+
+def prepare(outline: Outline, settings: Settings) -> Curve:
+    curve = finely_sampled(outline, settings["points"], rotates(settings))
+    turned = curve * own_turn(curve) if rotates(settings) else curve
+    return Curve(turned, rank(curve, rotates(settings)), outline.closed)
+
+
+def between(curves: Sequence[Curve], first: np.ndarray, second: np.ndarray, settings: Settings) -> np.ndarray:
+    pairs = (flows(curves[one], curves[other], settings) for one, other in zip(first, second, strict=True))
+    return np.sqrt([(there.cost + back.cost) / 2 for there, back in pairs])
+
+
+def flows(one: Curve, other: Curve, settings: Settings) -> tuple[Flow, Flow]:
+    start = standardised(one.values[:: len(one.values) // settings["points"]])
+    target = laid_over(other.values[None], start, one.closed, rotates(settings))[0][0]
+    return Flow.between(start, target, settings), Flow.between(target, start, settings)
+
+
+def warm_up() -> None:
+    landmarks = np.arange(8) + 0j
+    Flow.between(landmarks, landmarks, method_named("lddmm").settings())
