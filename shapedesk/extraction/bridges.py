@@ -1,0 +1,115 @@
+"""Bridges: splines that carry a wall past a handle."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from scipy.interpolate import CubicHermiteSpline
+
+from shapedesk.extraction.recipe import Bridge, Points, as_path
+from shapedesk.geometry.curves import evenly, nearest_place, size_of, stretch, turn, unit
+from shapedesk.geometry.outline import signed_area, without_repeats
+from shapedesk.geometry.resample import arc_lengths, points_at
+
+_STEPS = 16  # from one control point to the next
+_MOST_CONTROLS = 14
+
+
+@dataclass(frozen=True, eq=False)
+class Spanned:
+    """A contour and its holes after a bridge, the bridge's own curve, and the ring round what went."""
+
+    ring: np.ndarray
+    holes: tuple[np.ndarray, ...]
+    curve: np.ndarray
+    removed: np.ndarray | None = None
+
+
+def spline(
+    controls: np.ndarray, leaving: np.ndarray | None = None, arriving: np.ndarray | None = None
+) -> np.ndarray:
+    """A smooth curve through control points, which may be told its direction at either end.
+
+    Each control point shapes only the two spans beside it. Where the wall runs far from the way to the
+    next control point, the end is a corner, such as the edge of a rim, and the direction is passed over.
+    """
+    knots = arc_lengths(controls)
+    gaps, chords = np.diff(knots)[:, None], unit(np.diff(controls, axis=0))
+    inner = (chords[:-1] * gaps[1:] + chords[1:] * gaps[:-1]) / (gaps[1:] + gaps[:-1])
+    slopes = np.concatenate([chords[:1], inner, chords[-1:]])
+    for end, wall in ((0, leaving), (-1, arriving)):
+        if wall is not None:
+            trust = np.clip((75 - abs(np.degrees(turn(chords[end], wall)))) / 20, 0, 1)
+            slopes[end] = trust * wall + (1 - trust) * chords[end]
+    steps = max(_STEPS, 64 // len(gaps))
+    places = np.interp(np.arange(steps * len(gaps) + 1) / steps, np.arange(len(knots)), knots)
+    return CubicHermiteSpline(knots, controls, slopes)(places)
+
+
+def direction_from(path: np.ndarray, reach: float) -> np.ndarray:
+    """The way a path sets out, judged over a short length."""
+    return unit(points_at(path, arc_lengths(path), np.array([reach]))[0] - path[0])
+
+
+def span(ring: np.ndarray, holes: Sequence[np.ndarray], bridge: Bridge) -> Spanned:
+    """Put a bridge in place of the contour between its ends. Holes run clockwise.
+
+    A bridge from the contour to a hole opens it, so that one at each attachment takes off a loop handle.
+    """
+    controls = np.array(bridge.points, dtype=float)
+    rings = [ring, *holes]
+    (on_first, first, controls[0]), (on_last, last, controls[-1]) = (
+        _footing(rings[:1] if bridge.automatic else rings, end) for end in controls[[0, -1]]
+    )
+    controls = without_repeats(controls, False)
+    if len(controls) < 2 or (on_first, first) == (on_last, last):
+        return Spanned(ring, tuple(holes), controls)
+    if on_first != on_last:
+        curve = spline(controls)
+        around = stretch(rings[on_first], first, first), stretch(rings[on_last], last, last)
+        rings[min(on_first, on_last)] = np.concatenate([around[0], curve, around[1], curve[::-1]])
+        del rings[max(on_first, on_last)]
+        return Spanned(rings[0], tuple(rings[1:]), curve)
+    if on_first:
+        return Spanned(ring, tuple(holes), spline(controls))
+
+    kept, gone = stretch(ring, last, first), stretch(ring, first, last)
+    areas = signed_area(np.concatenate([kept, controls])), signed_area(np.concatenate([gone, controls[::-1]]))
+    if (areas[0] < areas[1]) != bridge.flipped:
+        kept, gone, controls = gone, kept, controls[::-1]
+    reach = 0.015 * size_of(ring)
+    curve = spline(controls, -direction_from(kept[::-1], reach), direction_from(kept, reach))
+    result = np.concatenate([kept[1:-1], curve])
+    if len(result) < 3 or signed_area(result) <= 0:
+        return Spanned(ring, tuple(holes), curve)
+    inside = shapely.Polygon(result)
+    left = tuple(hole for hole in holes if shapely.contains_xy(inside, *evenly(hole, 12, True).T).all())
+    return Spanned(result, left, curve, np.concatenate([gone, curve[::-1]]))
+
+
+def fitted(wall: np.ndarray, tolerance: float) -> Points:
+    """The few control points whose spline follows a stretch of wall."""
+    wall = evenly(wall, 120, False)
+    chosen = [0, len(wall) // 2, len(wall) - 1]
+    while len(chosen) < _MOST_CONTROLS:
+        curve = evenly(spline(wall[chosen]), 400, False) @ [1, 1j]
+        misses = np.abs((wall @ [1, 1j])[:, None] - curve).min(axis=1)
+        misses[chosen] = 0
+        if misses.max() < tolerance:
+            break
+        chosen = sorted([*chosen, int(misses.argmax())])
+    return as_path(wall[chosen])
+
+
+def same_place(one: Points, other: Points, size: float) -> bool:
+    """Whether two bridges deal with the same handle: much of either runs beside the other."""
+    a, b = (evenly(np.array(path), 20, False) @ [1, 1j] for path in (one, other))
+    near = np.abs(a[:, None] - b) < 0.04 * size + max(abs(a[1] - a[0]), abs(b[1] - b[0])) / 2
+    return bool(max(near.any(axis=0).mean(), near.any(axis=1).mean()) > 0.5)
+
+
+def _footing(rings: Sequence[np.ndarray], position: np.ndarray) -> tuple[int, float, np.ndarray]:
+    """The ring nearest to a position, and the place and point on it."""
+    found = [(number, *nearest_place(ring, position)) for number, ring in enumerate(rings)]
+    return min(found, key=lambda each: float(np.hypot(*(each[2] - position))))

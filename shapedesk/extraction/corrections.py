@@ -1,0 +1,187 @@
+"""Everything that happens to a contour after it is traced. No photograph is needed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from shapely import Polygon
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.extraction.bridges import same_place, span
+from shapedesk.extraction.handles import find_bridges
+from shapedesk.extraction.handwork import brushed, cut_off, redrawn
+from shapedesk.extraction.quality import Doubt, doubt, verdict
+from shapedesk.extraction.recipe import Bridge, Recipe
+from shapedesk.extraction.result import Extraction
+from shapedesk.extraction.tracing import parts_of, ring_of
+from shapedesk.geometry.axes import MIRROR, Axis, Side, find_axis, halves, lopsidedness, mean_profile, whole
+from shapedesk.geometry.curves import about, centre_of, evenly, length_of, size_of, smoothed, transformed
+from shapedesk.geometry.landmarks import locate, snap
+from shapedesk.geometry.outline import END, START, Landmark, Outline, without_repeats
+from shapedesk.geometry.resample import arc_lengths, path_of, points_at, resample
+
+_STRONGEST_SMOOTHING = 0.012  # of the length of the contour
+_COUNTS = (100, 140, 200, 280, 400, 560, 800, 1120, 1600, 2240, 3200)
+
+
+class Traced(NamedTuple):
+    """An object as it was found, with the blobs that its brush strokes reach."""
+
+    shape: Polygon
+    neighbours: Sequence[Polygon] = ()
+    doubts: Sequence[Doubt] = ()
+    precision: float = 0.0  # how far the outline may stray from the contour to save points
+
+
+def correct(outline: Outline, recipe: Recipe) -> Extraction:
+    """Apply a recipe to bare coordinates. If it asks for no change of shape, the points are kept as they are.
+
+    An open curve can be redrawn, smoothed, flipped, turned and given landmarks.
+    """
+    points = outline.points
+    closed_work = recipe.vessel or recipe.drawn or recipe.strokes or recipe.cuts or recipe.bridges
+    if outline.closed and (closed_work or recipe.redrawn or recipe.smoothing):
+        shape = drawn_shape(recipe) if recipe.drawn else Polygon(points)
+        return finish(Traced(shape), recipe, outline.landmarks)
+    for path in recipe.redrawn:
+        points = redrawn(points, path, False)
+    points = _smooth(points, recipe.smoothing, False)
+    plain = Extraction(Outline.of(points, outline.closed), 1.0, (), np.eye(3), outline.points, points)
+    return _posed(plain, recipe, outline.landmarks)
+
+
+def drawn_shape(recipe: Recipe) -> Polygon:
+    parts = parts_of(Polygon(recipe.drawn)) if len(recipe.drawn) >= 3 else []
+    if not parts:
+        raise ShapedeskError("The drawn outline encloses nothing. Draw all the way round the object.")
+    return parts[0]
+
+
+def finish(traced: Traced, recipe: Recipe, landmarks: Sequence[Landmark] = ()) -> Extraction:
+    """Hand work, bridges, mirroring, pose and landmarks, in that order."""
+    ring, holes, removed = _reshaped(traced, recipe)
+    size, found_holes = size_of(ring), holes
+    bridges = list(recipe.bridges)
+    if recipe.vessel:
+        taken = [*recipe.dismissed, *(bridge.points for bridge in recipe.bridges)]
+        found = find_bridges(ring, holes, recipe.axis or find_axis(ring))
+        bridges[:0] = [
+            each for each in found if not any(same_place(each.points, path, size) for path in taken)
+        ]
+    curves = []
+    for bridge in bridges:
+        spanned = span(ring, holes, bridge)
+        ring, holes = spanned.ring, spanned.holes
+        curves.append(spanned.curve)
+        removed += [] if spanned.removed is None else [spanned.removed]
+    ring = _smooth(_untangled(ring), recipe.smoothing, True)
+
+    precision = max(traced.precision, 0.0003 * size)
+    raw = ring_of(traced.shape.exterior)
+    result = Extraction(
+        Outline(ring),
+        1.0,
+        (),
+        np.eye(3),
+        raw,
+        ring,
+        found_holes,
+        tuple(bridges),
+        tuple(curves),
+        tuple(removed),
+    )
+    doubts = list(traced.doubts)
+    if recipe.vessel:
+        axis = recipe.axis or find_axis(ring)
+        result = _mirrored(result, axis, recipe.side)
+        doubts += _vessel_doubts(transformed(ring, axis.frame), axis, recipe, bridges)
+        points = result.outline.points
+    else:
+        points = np.roll(ring, -int(ring[:, 1].argmax()), axis=0)
+    quality, reasons = verdict(doubts)
+    result = replace(
+        result, outline=Outline.of(_thinned(points, precision)), quality=quality, reasons=reasons
+    )
+    return _posed(result, recipe, landmarks)
+
+
+def _reshaped(traced: Traced, recipe: Recipe) -> tuple[np.ndarray, tuple[np.ndarray, ...], list[np.ndarray]]:
+    """The contour, its holes and the parts cut off, after strokes, cuts and redrawing."""
+    shape, removed = traced.shape, []
+    if recipe.strokes:
+        shape = brushed(shape, recipe.strokes, traced.neighbours, recipe.pick)
+    for cut in recipe.cuts:
+        shape, pieces = cut_off(shape, cut)
+        removed += pieces
+    ring = ring_of(shape.exterior)
+    for path in recipe.redrawn:
+        ring = _untangled(redrawn(ring, path, True))
+    return ring, tuple(ring_of(hole, anticlockwise=False) for hole in shape.interiors), removed
+
+
+def _untangled(ring: np.ndarray) -> np.ndarray:
+    parts = parts_of(Polygon(ring)) if len(ring) >= 3 else []
+    if not parts:
+        raise ShapedeskError("The corrections leave nothing of the object. Undo the last one.")
+    return without_repeats(ring_of(parts[0].exterior), True)
+
+
+def _smooth(points: np.ndarray, smoothing: float, closed: bool) -> np.ndarray:
+    if not smoothing:
+        return points
+    count = 2000
+    return smoothed(evenly(points, count, closed), _STRONGEST_SMOOTHING * count * smoothing**1.5, closed)
+
+
+def _mirrored(result: Extraction, axis: Axis, side: Side) -> Extraction:
+    """Stand a vessel upright where it is, and make both of its sides from one profile."""
+    left, right = halves(transformed(result.contour, axis.frame))
+    if side == Side.SHORTER:
+        # A bridge is a guess, so a side that has one must be clearly shorter to be preferred.
+        lengths = [length_of(evenly(half, 300, False), False) for half in (left, right)]
+        for curve in result.bridge_curves:
+            lengths[int(transformed(curve, axis.frame)[:, 0].mean() > 0)] += 0.2 * length_of(curve, False)
+        side = Side.LEFT if lengths[0] <= lengths[1] else Side.RIGHT
+    profile = mean_profile(left, right) if side == Side.MEAN else left if side == Side.LEFT else right
+    reflection = transformed(profile * MIRROR if side == Side.RIGHT else profile, np.linalg.inv(axis.frame))
+    outline = Outline.of(whole(profile) + axis.middle)
+    transform = about(axis.middle, -axis.tilt)
+    return replace(result, outline=outline, transform=transform, axis=axis, side=side, mirrored=reflection)
+
+
+def _vessel_doubts(upright: np.ndarray, axis: Axis, recipe: Recipe, bridges: Sequence[Bridge]) -> list[Doubt]:
+    guessed = sum(length_of(np.array(bridge.points), False) for bridge in bridges if bridge.automatic)
+    return [
+        doubt("lopsided", lopsidedness(upright), 0.004, 0.06, 0.7),
+        doubt("strongly tilted", 0 if recipe.axis else abs(axis.tilt), 6, 25, 0.4),
+        doubt("much of the wall is bridged", guessed / length_of(upright, True), 0.15, 0.6, 0.3),
+    ]
+
+
+def _thinned(ring: np.ndarray, precision: float) -> np.ndarray:
+    """The fewest evenly spaced points that keep a ring's detail. An even count keeps its symmetry too."""
+    path = path_of(ring, True)
+    lengths = arc_lengths(path)
+    for count in _COUNTS:
+        sparse = points_at(path, lengths, np.linspace(0, lengths[-1], 2 * count + 1))
+        misses = np.hypot(*(sparse[1::2] - (sparse[:-1:2] + sparse[2::2]) / 2).T)
+        if np.sqrt((misses**2).mean()) < precision / 2 and misses.max() < 4 * precision:
+            break
+    return resample(ring, count, True)
+
+
+def _posed(result: Extraction, recipe: Recipe, given: Sequence[Landmark]) -> Extraction:
+    """Flip and turn the outline about its centre, then put its landmarks on it."""
+    outline, transform = result.outline, result.transform
+    if recipe.flip or recipe.rotation:
+        pose = about(centre_of(outline.points, outline.closed), recipe.rotation, recipe.flip)
+        outline, transform = Outline.of(transformed(outline.points, pose), outline.closed), pose @ transform
+    moved = result.contour is not result.traced or recipe.flip or recipe.rotation
+    places = {name: snap(outline, transformed(at, transform)) if moved else at for name, *at in given}
+    for name, rule in ((START, recipe.start_rule), (END, recipe.end_rule)):
+        if rule:
+            places[name] = locate(outline, rule)
+    places |= {name: snap(outline, transformed(at, transform)) for name, *at in recipe.landmarks}
+    landmarks = tuple(Landmark(name, *at) for name, at in places.items())
+    return replace(result, outline=replace(outline, landmarks=landmarks), transform=transform)

@@ -1,0 +1,104 @@
+"""A picture reduced to one number a pixel, and the rows and columns that it lives in."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+from PIL import Image
+
+
+class Kind(Enum):
+    SILHOUETTE = auto()  # two tones, or an object cut out on transparency
+    DRAWING = auto()
+    PHOTOGRAPH = auto()
+    GREY = auto()  # anything under the plain threshold
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Where an array lies in the photograph: its top left corner, and the pixels to each of its cells."""
+
+    left: float
+    top: float
+    step: float = 1.0
+
+    def positions(self, cells: np.ndarray) -> np.ndarray:
+        """From (column, row) to (x, y)."""
+        return (cells + 0.5) * [self.step, -self.step] + [self.left, self.top]
+
+    def cells(self, positions: np.ndarray) -> np.ndarray:
+        return (positions - [self.left, self.top]) / [self.step, -self.step] - 0.5
+
+    def window(self, row: int, column: int, factor: float = 1) -> "Grid":
+        """The grid of a part that starts at a cell, and is perhaps shrunk."""
+        return Grid(self.left + column * self.step, self.top - row * self.step, self.step * factor)
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """Levels from 0 to 255. The object is what lies above the threshold, or below it if it is `dark`."""
+
+    levels: np.ndarray
+    grid: Grid
+    threshold: float  # the automatic one
+    kind: Kind
+    dark: bool = False
+
+    @cached_property
+    def histogram(self) -> np.ndarray:
+        return histogram_of(self.levels)
+
+    @cached_property
+    def rough(self) -> "Field":
+        """A copy that is small enough to follow a slider."""
+        if self.levels.size <= 600_000:
+            return self
+        if self.kind != Kind.DRAWING:
+            return replace(self, levels=shrunk(self.levels, 2), grid=self.grid.window(0, 0, 2))
+        even = np.pad(self.levels, [(0, side % 2) for side in self.levels.shape], mode="edge")
+        inkiest = np.maximum.reduce([even[row::2, column::2] for row in (0, 1) for column in (0, 1)])
+        return replace(self, levels=inkiest, grid=self.grid.window(0, 0, 2))
+
+
+def histogram_of(levels: np.ndarray) -> np.ndarray:
+    return np.array(Image.fromarray(levels).histogram())
+
+
+def factor_for(pixels: np.ndarray, most: float) -> int:
+    """The least whole factor that shrinks a picture to about `most` pixels."""
+    return max(1, int(np.ceil(np.sqrt(pixels.shape[0] * pixels.shape[1] / most) - 0.1)))
+
+
+def shrunk(pixels: np.ndarray, factor: int) -> np.ndarray:
+    """The mean of each square of pixels. Bands are done in turn, so that no full-size copy is made."""
+    if factor == 1:
+        return pixels
+    band = 64 * factor
+    rows = range(0, len(pixels), band)
+    return np.concatenate([np.asarray(Image.fromarray(pixels[at : at + band]).reduce(factor)) for at in rows])
+
+
+def grey_of(pixels: np.ndarray) -> np.ndarray:
+    """Grey levels, with white paper behind whatever is see-through."""
+    if pixels.ndim == 2:
+        return pixels
+    image = Image.fromarray(pixels)
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    return np.asarray(image.convert("L"))
+
+
+def frame_of(array: np.ndarray, depth: int = 1) -> np.ndarray:
+    """The cells along the four sides, in one row."""
+    sides = (array[:depth], array[-depth:], array[:, :depth], array[:, -depth:])
+    return np.concatenate([side.reshape(-1, *array.shape[2:]) for side in sides])
+
+
+def box_of(mask: np.ndarray, margin: int = 0) -> tuple[slice, slice]:
+    """The rows and columns that hold all of a mask, which is not empty."""
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    return (
+        slice(max(rows[0] - margin, 0), rows[-1] + 1 + margin),
+        slice(max(columns[0] - margin, 0), columns[-1] + 1 + margin),
+    )

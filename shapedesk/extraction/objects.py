@@ -1,0 +1,112 @@
+"""Tell objects from scale bars, labels, captions and specks."""
+
+import numpy as np
+import shapely
+from shapely import Polygon
+
+from shapedesk.extraction.field import Kind
+from shapedesk.extraction.recipe import Point
+from shapedesk.extraction.tracing import Blobs, filled
+
+_CANDIDATES = 12
+
+
+def main_object(blobs: Blobs) -> tuple[int, float]:
+    """The blob that is most likely meant, and how the runner-up compares with it, from 0 to 1."""
+    claims = [0.0]
+    for index in range(min(len(blobs), _CANDIDATES)):
+        if _box_area(blobs, index) < 0.2 * max(claims):
+            break
+        shape = filled(blobs.polygon(index))
+        inner = any(_lies_in(blobs, index, wider) for wider in range(index))
+        claims.append(0.0 if inner else shape.area * (0.03 if _is_furniture(shape) else 1))
+    return int(np.argmax(claims[1:])), sorted(claims)[-2] / max(*claims, 1e-9)
+
+
+def object_at(blobs: Blobs, position: Point) -> int:
+    """The outermost blob round a position, or else the nearest."""
+    low, high = blobs.bounds[:, :2], blobs.bounds[:, 2:]
+    gaps = np.hypot(*np.maximum(np.maximum(low - position, position - high), 0).T)
+    point = shapely.Point(position)
+    best, nearest = 0, np.inf
+    for index in np.argsort(gaps, kind="stable"):
+        if gaps[index] >= nearest:
+            break
+        distance = filled(blobs.polygon(index)).distance(point)
+        if distance < nearest:
+            best, nearest = int(index), distance
+    return best
+
+
+def all_objects(blobs: Blobs) -> list[Point]:
+    """A position well inside each object, in reading order."""
+    shapes: dict[int, Polygon] = {}
+    largest = 0.0
+    for index in range(len(blobs)):
+        if _box_area(blobs, index) < 0.002 * largest:
+            break
+        if not any(_lies_in(blobs, index, wider) for wider in shapes):
+            shapes[index] = filled(blobs.polygon(index))
+            largest = max(largest, 0 if _is_furniture(shapes[index]) else shapes[index].area)
+    objects = {index: shape for index, shape in shapes.items() if not _is_furniture(shape)} or shapes
+    areas = np.sort([shape.area for shape in objects.values()])
+    # Half of all the area lies in objects at least this large, however many specks there are.
+    typical = areas[np.searchsorted(np.cumsum(areas), areas.sum() / 2)]
+    kept = [
+        shape
+        for index, shape in objects.items()
+        if shape.area > typical * (0.25 if _is_writing(blobs, index) else 0.015)
+    ]
+    return [_heart(shape) for shape in _in_reading_order(kept)]
+
+
+def _box_area(blobs: Blobs, index: int) -> float:
+    left, bottom, right, top = blobs.bounds[index]
+    return float((right - left) * (top - bottom))
+
+
+def _lies_in(blobs: Blobs, inner: int, outer: int) -> bool:
+    a, b = blobs.bounds[inner], blobs.bounds[outer]
+    if (a[:2] < b[:2]).any() or (a[2:] > b[2:]).any():
+        return False
+    return bool(shapely.contains_xy(filled(blobs.polygon(outer)), *blobs.polygon(inner).exterior.coords[0]))
+
+
+def _is_furniture(shape: Polygon) -> bool:
+    """Scale bars, rulers, labels and colour charts are truer rectangles than anything dug up or grown."""
+    hull = shape.convex_hull
+    return bool(hull.area > 0.955 * shapely.oriented_envelope(hull).area)
+
+
+def _is_writing(blobs: Blobs, index: int) -> bool:
+    """Letters and rules are strokes: narrow for their extent, and far from convex."""
+    polygon = blobs.polygon(index)
+    shape = filled(polygon) if blobs.field.kind == Kind.DRAWING else polygon
+    stroke = 2 * shape.area / shape.length
+    extent = np.sqrt(_box_area(blobs, index))
+    return bool(
+        stroke < 0.06 * extent or (stroke < 0.25 * extent and shape.area < 0.75 * shape.convex_hull.area)
+    )
+
+
+def _in_reading_order(shapes: list[Polygon]) -> list[Polygon]:
+    """Rows from the top, each from the left. A row is whatever lies level with the highest object left."""
+    waiting = sorted(shapes, key=lambda shape: -(shape.bounds[1] + shape.bounds[3]))
+    ordered: list[Polygon] = []
+    while waiting:
+        row = [waiting.pop(0)]
+        while waiting:
+            bottom, top = np.median([shape.bounds[1::2] for shape in row], axis=0)
+            low, high = waiting[0].bounds[1::2]
+            if min(top, high) - max(bottom, low) < 0.3 * min(top - bottom, high - low):
+                break
+            row.append(waiting.pop(0))
+        ordered += sorted(row, key=lambda shape: shape.bounds[0] + shape.bounds[2])
+    return ordered
+
+
+def _heart(shape: Polygon) -> Point:
+    """The point furthest from the edge, which stays inside when the threshold moves."""
+    tolerance = np.sqrt(shape.area) / 50
+    x, y = shapely.maximum_inscribed_circle(shape.simplify(tolerance), tolerance).coords[0]
+    return round(x, 1), round(y, 1)

@@ -1,0 +1,87 @@
+"""A photograph, with the costly stages of tracing it remembered."""
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.extraction.edges import snapped
+from shapedesk.extraction.field import Field, Grid, factor_for, shrunk
+from shapedesk.extraction.recipe import Mode, Recipe
+from shapedesk.extraction.segmentation import automatic_field
+from shapedesk.extraction.tones import plain_field
+from shapedesk.extraction.tracing import Blobs
+
+WORKING_PIXELS = 2_000_000
+_REMEMBERED = 3  # results of each stage
+
+Value = TypeVar("Value")
+Window = tuple[int, int, int, int]  # top, bottom, left, right, in rows and columns
+
+
+class Picture:
+    """The pixels that `read_image` gives. Making one costs nothing, and any thread may use it."""
+
+    def __init__(self, pixels: np.ndarray) -> None:
+        self.pixels = pixels
+        self.height, self.width = pixels.shape[:2]
+        self._stages: dict[str, dict[Hashable, Any]] = {}
+        self._lock = threading.RLock()
+
+    def histogram(self, recipe: Recipe) -> np.ndarray:
+        """How many pixels have each of the 256 levels that the recipe's threshold divides."""
+        return self.field(recipe).histogram
+
+    def automatic_threshold(self, recipe: Recipe) -> float:
+        """The threshold that is used when the recipe has none."""
+        return self.field(recipe).threshold
+
+    def object_is_below(self, recipe: Recipe) -> bool:
+        """Whether the object is the low side of the histogram, as a dark one is in the plain mode."""
+        return self.field(recipe).dark
+
+    def snap(self, positions: ArrayLike, reach: float) -> np.ndarray:
+        """One (x, y), or an array of them, moved to the strongest edge, if any, within `reach` pixels."""
+        points = np.asarray(positions, dtype=float)
+        if not points.size or reach <= 0:
+            return points
+        return snapped(self.pixels, points.reshape(-1, 2), reach).reshape(points.shape)
+
+    def field(self, recipe: Recipe) -> Field:
+        window = self.window(recipe)
+        make = plain_field if recipe.mode == Mode.PLAIN else automatic_field
+        return self.remembered("field", (window, recipe.mode), lambda: make(*self._working_copy(window)))
+
+    def blobs(self, recipe: Recipe, draft: bool = False) -> Blobs:
+        field = self.field(recipe).rough if draft else self.field(recipe)
+        threshold = field.threshold if recipe.threshold is None else recipe.threshold
+        return self.remembered("blobs", (field, threshold), lambda: Blobs(field, threshold))
+
+    def window(self, recipe: Recipe) -> Window:
+        """The rows and columns that the recipe's crop leaves."""
+        crop = np.reshape(recipe.crop or (0, 0, self.width, self.height), (2, 2))
+        corners = np.sort(np.clip(np.rint(crop), 0, (self.width, self.height)), axis=0).astype(int)
+        (left, bottom), (right, top) = corners.tolist()
+        if min(right - left, top - bottom) < 4:
+            what = "The crop leaves too little of the picture. Widen it." if recipe.crop else None
+            raise ShapedeskError(what or "The picture is too small to hold an object. Use a larger copy.")
+        return self.height - top, self.height - bottom, left, right
+
+    def remembered(self, stage: str, key: Hashable, make: Callable[[], Value]) -> Value:
+        """The result of `make`, kept for the last few keys of a stage."""
+        with self._lock:
+            results = self._stages.setdefault(stage, {})
+            results[key] = results.pop(key) if key in results else make()
+            if len(results) > _REMEMBERED:
+                del results[next(iter(results))]
+            return results[key]
+
+    def _working_copy(self, window: Window) -> tuple[np.ndarray, Grid]:
+        top, bottom, left, right = window
+        part = self.pixels[top:bottom, left:right]
+        factor = factor_for(part, WORKING_PIXELS)
+        grid = Grid(0, self.height).window(top, left, factor)
+        return self.remembered("copy", window, lambda: shrunk(part, factor)), grid

@@ -1,0 +1,100 @@
+"""From a picture and a recipe to an outline, or to one recipe for each object in the picture."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from shapely import Polygon
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.extraction.corrections import Traced, correct, drawn_shape, finish
+from shapedesk.extraction.edges import contrasts, refined, tidied
+from shapedesk.extraction.field import Kind
+from shapedesk.extraction.handwork import swept
+from shapedesk.extraction.objects import all_objects, main_object, object_at
+from shapedesk.extraction.picture import Picture
+from shapedesk.extraction.quality import Doubt, doubt
+from shapedesk.extraction.recipe import Recipe
+from shapedesk.extraction.result import Extraction
+from shapedesk.extraction.tracing import Blobs, ring_of
+from shapedesk.geometry.curves import evenly, length_of, size_of, smoothed
+
+__all__ = ["Extraction", "Picture", "correct", "extract", "split"]
+
+
+def extract(picture: Picture, recipe: Recipe, draft: bool = False) -> Extraction:
+    """Trace and correct one object. A `draft` is coarser, and quick enough to follow the mouse."""
+    if recipe.drawn:
+        return finish(Traced(drawn_shape(recipe)), recipe)
+    blobs = picture.blobs(recipe, draft)
+    added = [swept(stroke) for stroke in recipe.strokes if not stroke.erase]
+    if not blobs and added:
+        return finish(Traced(added[0]), recipe)
+    _require_an_object(blobs, recipe)
+    traced = picture.remembered(
+        "object", (blobs, recipe.pick, draft), lambda: _trace(picture, blobs, recipe, draft)
+    )
+    if added:
+        index = object_at(blobs, recipe.pick) if recipe.pick else main_object(blobs)[0]
+        reached = shapely.intersects(shapely.box(*blobs.bounds.T), shapely.union_all(added))
+        others = [blobs.polygon(other) for other in np.flatnonzero(reached)[:20] if other != index]
+        traced = traced._replace(neighbours=[_polished(picture, blobs, other, draft) for other in others])
+    return finish(traced, recipe)
+
+
+def split(picture: Picture, recipe: Recipe) -> list[Recipe]:
+    """A recipe for each object, in reading order. Each has a `pick` that lies well inside its object."""
+    blobs = picture.blobs(recipe)
+    _require_an_object(blobs, recipe)
+    return [replace(recipe, pick=position) for position in all_objects(blobs)]
+
+
+def _require_an_object(blobs: Blobs, recipe: Recipe) -> None:
+    if blobs:
+        return
+    if recipe.threshold is not None:
+        raise ShapedeskError("Nothing is left at this threshold. Move it back.")
+    raise ShapedeskError("No object stands out from the backdrop. Check that the picture is not blank.")
+
+
+def _trace(picture: Picture, blobs: Blobs, recipe: Recipe, draft: bool) -> Traced:
+    index, rival = (object_at(blobs, recipe.pick), 0.0) if recipe.pick else main_object(blobs)
+    shape = _polished(picture, blobs, blobs.polygon(index), draft)
+    doubts = [
+        doubt("several objects in the picture", rival, 0.1, 0.6, 0.4),
+        *_doubts(picture, blobs, recipe, shape),
+    ]
+    return Traced(shape, doubts=doubts, precision=0.2 * (blobs.field.grid.step if draft else 1))
+
+
+def _polished(picture: Picture, blobs: Blobs, shape: Polygon, draft: bool) -> Polygon:
+    """A blob without the stairs of its grid, and moved on to the edge in the full-size pixels."""
+    kind, step = blobs.field.kind, blobs.field.grid.step
+    # A photograph's field says only which cells are object. Any other has the edge between its cells too.
+    coarse = kind == Kind.PHOTOGRAPH or (step > 1 and kind != Kind.DRAWING)
+    holes = [hole for hole in shape.interiors if Polygon(hole).area > 2e-4 * shape.envelope.area]
+    rings = [
+        tidied(ring_of(line), step, 1.4 if kind == Kind.PHOTOGRAPH else 0.8)
+        for line in (shape.exterior, *holes)
+    ]
+    if coarse and not draft:
+        rings = [refined(picture.pixels, ring, step) for ring in rings]
+    return Polygon(rings[0], rings[1:])
+
+
+def _doubts(picture: Picture, blobs: Blobs, recipe: Recipe, shape: Polygon) -> list[Doubt]:
+    ring, step = ring_of(shape.exterior), blobs.field.grid.step
+    top, bottom, left, right = picture.window(recipe)
+    points = evenly(ring, 300, True)
+    low, high = np.array([left, picture.height - bottom]), np.array([right, picture.height - top])
+    on_frame = (np.minimum(points - low, high - points) < step).any(axis=1)
+    doubts = [doubt("very small in the picture", size_of(ring), 30, 8, 0.4)]
+    if blobs.field.kind == Kind.SILHOUETTE:  # these are often trimmed to the object, which loses nothing
+        return [*doubts, doubt("touches the frame", on_frame.mean(), 0, 0.5, 0.2)]
+    doubts.append(doubt("touches the frame", on_frame.mean(), 0, 0.04, 0.5))
+    if blobs.field.kind != Kind.DRAWING:
+        faint = np.clip(1.5 - contrasts(picture.pixels, ring, step) / 12, 0, 1)[~on_frame]
+        doubts.append(doubt("weak edge", faint.sum() / len(points), 0.02, 0.3, 0.7))
+    fine = evenly(ring, 1200, True)
+    ragged = length_of(fine, True) / length_of(smoothed(fine, 8, True), True)
+    return [*doubts, doubt("ragged edge", ragged, 1.03, 1.25, 0.5)]

@@ -1,0 +1,173 @@
+"""How one outline is made from its photograph: settings and hand work, as frozen data.
+
+Positions are full-size image pixels from the bottom left (for imported coordinates, the coordinates as they
+were read), never point numbers, so they outlast any change of threshold.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.geometry.axes import Axis, Side
+from shapedesk.geometry.landmarks import Rule
+from shapedesk.geometry.outline import Landmark
+
+Point = tuple[float, float]
+Points = tuple[Point, ...]
+
+
+class Mode(StrEnum):
+    AUTOMATIC = "automatic"  # the threshold is a difference from the backdrop
+    PLAIN = "plain"  # the threshold is a grey level
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """A brush stroke that adds to the object or erases from it."""
+
+    points: Points
+    radius: float
+    erase: bool = False
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A straight cut along the line between two points. The smaller part goes, or the larger if `flipped`."""
+
+    start: Point
+    end: Point
+    flipped: bool = False
+
+
+@dataclass(frozen=True)
+class Bridge:
+    """A spline that carries the wall past a handle. Its first and last control points snap to the contour.
+
+    The smaller part goes, or the larger if `flipped`. A recipe holds only the user's bridges; `automatic`
+    ones are found afresh by each extraction.
+    """
+
+    points: Points
+    flipped: bool = False
+    automatic: bool = False
+
+
+@dataclass(frozen=True)
+class Recipe:
+    # Settings, which may be given to a whole selection.
+    mode: Mode = Mode.AUTOMATIC
+    threshold: float | None = None  # 0 to 255 on the mode's histogram; None is the automatic one
+    smoothing: float = 0.0  # 0 to 1
+    vessel: bool = False  # remove handles, straighten and mirror
+    side: Side = Side.SHORTER
+    start_rule: Rule | None = None
+    end_rule: Rule | None = None
+
+    # Which object is meant.
+    crop: tuple[float, float, float, float] | None = None  # left, bottom, right, top
+    pick: Point | None = None
+
+    # Hand work, in the order in which it is applied.
+    drawn: Points = ()  # an outline drawn from nothing, in place of tracing
+    strokes: tuple[Stroke, ...] = ()
+    cuts: tuple[Cut, ...] = ()
+    redrawn: tuple[Points, ...] = ()  # each replaces the stretch of contour between its ends
+    bridges: tuple[Bridge, ...] = ()
+    dismissed: tuple[Points, ...] = ()  # where automatic bridges were deleted or taken over
+    axis: Axis | None = None  # None is the automatic one
+    flip: bool = False  # left for right
+    rotation: float = 0.0  # degrees anticlockwise, after the flip
+    landmarks: tuple[Landmark, ...] = ()  # these win over the rules
+
+    @property
+    def has_hand_work(self) -> bool:
+        """Whether anything was done to this one object, beyond settings and the pick that splitting gives."""
+        return self.with_settings_of(Recipe()) != Recipe(pick=self.pick)
+
+    def with_settings_of(self, other: "Recipe") -> "Recipe":
+        """This recipe's object and hand work under another's settings."""
+        return replace(self, **{name: getattr(other, name) for name in SETTINGS})
+
+    def with_mode(self, mode: Mode) -> "Recipe":
+        """A threshold means something else in each mode, so a change of mode gives it up."""
+        return self if mode == self.mode else replace(self, mode=mode, threshold=None)
+
+    def with_bridge(self, bridge: Bridge, replacing: Bridge | None = None) -> "Recipe":
+        """Add a bridge, or edit one of `Extraction.bridges`. An automatic one becomes the user's."""
+        mine = Bridge(as_path(bridge.points), bridge.flipped)
+        if replacing in self.bridges:
+            return replace(self, bridges=tuple(mine if each == replacing else each for each in self.bridges))
+        rest = self.without_bridge(replacing) if replacing else self
+        return replace(rest, bridges=(*rest.bridges, mine))
+
+    def without_bridge(self, bridge: Bridge) -> "Recipe":
+        """Delete one of `Extraction.bridges`. An automatic one stays away at any threshold."""
+        if bridge.automatic:
+            return replace(self, dismissed=(*self.dismissed, bridge.points))
+        return replace(self, bridges=tuple(each for each in self.bridges if each != bridge))
+
+    def with_landmark(self, name: str, position: Point | None) -> "Recipe":
+        """Place or move a landmark, or remove it with None."""
+        others = tuple(each for each in self.landmarks if each.name != name)
+        placed = () if position is None else (Landmark(name, *_point(position)),)
+        return replace(self, landmarks=others + placed)
+
+    def to_json(self) -> str:
+        """Only what differs from the default, so the default itself is the empty text."""
+        default = asdict(Recipe())
+        changed = {name: value for name, value in asdict(self).items() if value != default[name]}
+        return json.dumps(changed, separators=(",", ":"), default=float) if changed else ""
+
+    @classmethod
+    def from_json(cls, text: str) -> "Recipe":
+        try:
+            return cls(**{name: _READERS[name](value) for name, value in json.loads(text or "{}").items()})
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
+            raise ShapedeskError(
+                "The corrections are damaged or from a newer shapedesk. Update it, or reset the outline."
+            ) from error
+
+
+SETTINGS = ("mode", "threshold", "smoothing", "vessel", "side", "start_rule", "end_rule")
+
+
+def as_path(points: Iterable[Iterable[float]]) -> Points:
+    """Any points, such as an array, in the form that a recipe holds."""
+    return tuple(_point(each) for each in points)
+
+
+def _point(position: Iterable[float]) -> Point:
+    x, y = position
+    return float(x), float(y)
+
+
+def _each(read: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
+    return lambda values: tuple(read(value) for value in values)
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "mode": Mode,
+    "threshold": float,
+    "smoothing": float,
+    "vessel": bool,
+    "side": Side,
+    "start_rule": Rule,
+    "end_rule": Rule,
+    "crop": _each(float),
+    "pick": _point,
+    "drawn": as_path,
+    "strokes": _each(
+        lambda each: Stroke(as_path(each["points"]), float(each["radius"]), bool(each["erase"]))
+    ),
+    "cuts": _each(lambda each: Cut(_point(each["start"]), _point(each["end"]), bool(each["flipped"]))),
+    "redrawn": _each(as_path),
+    "bridges": _each(lambda each: Bridge(as_path(each["points"]), bool(each["flipped"]))),
+    "dismissed": _each(as_path),
+    "axis": lambda ends: Axis(*as_path(ends)),
+    "flip": bool,
+    "rotation": float,
+    "landmarks": _each(lambda each: Landmark(str(each[0]), *_point(each[1:]))),
+}

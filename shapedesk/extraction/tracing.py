@@ -1,0 +1,97 @@
+"""From a field and a threshold to polygons, by sub-pixel marching squares."""
+
+from functools import cached_property
+
+import contourpy
+import numpy as np
+import shapely
+from scipy import ndimage
+from shapely import Polygon
+
+from shapedesk.extraction.field import Field
+from shapedesk.geometry.outline import signed_area
+
+_FEWEST_CELLS = 12
+_MOST_BLOBS = 3000
+_MOST_HOLES = 40
+
+
+class Blobs:
+    """The connected parts of a field at one threshold, widest first. Each is traced when first asked for."""
+
+    def __init__(self, field: Field, threshold: float) -> None:
+        self.field = field
+        # No level may equal the threshold, or contours would touch themselves there.
+        self._threshold = threshold + 0.01 if threshold == round(threshold) else threshold
+        whole = int(np.floor(self._threshold))
+        inside = field.levels <= whole if field.dark else field.levels > whole
+        self._labels, count = ndimage.label(inside, np.ones((3, 3)))
+        if count > 300:  # specks are weeded out before each costs a Python object
+            cells = np.bincount(self._labels[inside], minlength=count + 1)
+            kept = np.argsort(-cells, kind="stable")[: min(_MOST_BLOBS, (cells >= _FEWEST_CELLS).sum())]
+            numbers = np.zeros(count + 1, np.int32)
+            numbers[kept] = np.arange(1, len(kept) + 1)
+            self._labels = numbers[self._labels]
+        boxes = enumerate(ndimage.find_objects(self._labels), 1)
+        large = [(label, box) for label, box in boxes if self._labels[box].size >= _FEWEST_CELLS]
+        self._boxes = sorted(large, key=lambda each: -self._labels[each[1]].size)
+        self._polygons: dict[int, Polygon] = {}
+
+    def __len__(self) -> int:
+        return len(self._boxes)
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        """Left, bottom, right and top of each blob."""
+        cells = [[(across.start, down.stop), (across.stop, down.start)] for _, (down, across) in self._boxes]
+        return self.field.grid.positions(np.reshape(cells, (-1, 2)) - 0.5).reshape(-1, 4)
+
+    def polygon(self, index: int) -> Polygon:
+        """A blob with its larger holes."""
+        if index not in self._polygons:
+            self._polygons[index] = self._traced(*self._boxes[index])
+        return self._polygons[index]
+
+    def _traced(self, label: int, box: tuple[slice, slice]) -> Polygon:
+        top, left = max(box[0].start - 1, 0), max(box[1].start - 1, 0)
+        window = slice(top, box[0].stop + 1), slice(left, box[1].stop + 1)
+        own = np.pad(self._labels[window] == label, 1)
+        # Beyond the frame the levels are mirrored about the threshold, which puts the contour on the frame.
+        heights = np.pad(self.field.levels[window], 1, mode="edge") - np.float32(self._threshold)
+        np.abs(heights, out=heights)
+        np.negative(heights, out=heights, where=~own)
+        _join_diagonals(heights, own)
+        lines = contourpy.contour_generator(z=heights, line_type="Separate").lines(0)
+        rings = [np.asarray(line)[:-1] for line in lines]
+        rings = sorted(rings, key=len, reverse=True)[: _MOST_HOLES + 1]
+        rings.sort(key=lambda ring: -abs(signed_area(ring)))
+        grid = self.field.grid.window(top - 1, left - 1)
+        holes = [grid.positions(ring) for ring in rings[1:] if len(ring) >= _FEWEST_CELLS]
+        return Polygon(grid.positions(rings[0]), holes)
+
+
+def _join_diagonals(heights: np.ndarray, own: np.ndarray) -> None:
+    """Where a thin line hangs together only by its corners, thicken it so that the contour keeps it whole."""
+    upper, lower = own[:-1], own[1:]
+    saddles = (
+        (upper[:, :-1] == lower[:, 1:]) & (upper[:, 1:] == lower[:, :-1]) & (upper[:, 1:] != upper[:, :-1])
+    )
+    rows, columns = np.divmod(np.flatnonzero(saddles), saddles.shape[1])
+    heights[rows, columns + own[rows, columns]] = 0.01
+
+
+def ring_of(line: shapely.LinearRing, anticlockwise: bool = True) -> np.ndarray:
+    points = shapely.get_coordinates(line)[:-1]
+    return points if (signed_area(points) > 0) == anticlockwise else points[::-1]
+
+
+def parts_of(geometry: shapely.Geometry) -> list[Polygon]:
+    """The polygons in any geometry, mended where they cross themselves, largest first."""
+    if not geometry.is_valid:
+        geometry = shapely.make_valid(geometry, method="structure", keep_collapsed=False)
+    parts = shapely.get_parts(shapely.get_parts(geometry))
+    return sorted((part for part in parts if part.area > 0), key=lambda part: -part.area)
+
+
+def filled(polygon: Polygon) -> Polygon:
+    return Polygon(polygon.exterior)

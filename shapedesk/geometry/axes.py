@@ -1,0 +1,162 @@
+"""The axis of symmetry of a vessel, and outlines made symmetric about it."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.geometry.curves import (
+    about,
+    centre_of,
+    crossings,
+    evenly,
+    length_of,
+    normals,
+    size_of,
+    spans,
+    stretch,
+    transformed,
+)
+from shapedesk.geometry.resample import arc_lengths, points_at
+
+MIRROR = np.array([-1.0, 1.0])
+_GREATEST_TILT = 45  # degrees; past it a mug's axis through its handle would compete
+_MISMATCH = 0.012  # of the size: sides further apart than this differ by a handle or a break, not by a tilt
+
+
+class Side(StrEnum):
+    """Which side of a vessel is mirrored."""
+
+    SHORTER = "shorter"
+    LEFT = "left"
+    RIGHT = "right"
+    MEAN = "mean"
+
+
+class Axis(NamedTuple):
+    """A line through two points, from the foot towards the rim."""
+
+    bottom: tuple[float, float]
+    top: tuple[float, float]
+
+    @classmethod
+    def through(cls, bottom: np.ndarray, top: np.ndarray) -> "Axis":
+        return cls((float(bottom[0]), float(bottom[1])), (float(top[0]), float(top[1])))
+
+    @property
+    def tilt(self) -> float:
+        """Degrees anticlockwise from upright."""
+        return float(np.degrees(np.arctan2(self.bottom[0] - self.top[0], self.top[1] - self.bottom[1])))
+
+    @property
+    def middle(self) -> np.ndarray:
+        return np.mean(self, axis=0)
+
+    @property
+    def frame(self) -> np.ndarray:
+        """The affine matrix that stands the axis upright with its middle at the origin."""
+        matrix = about(self.middle, -self.tilt)
+        matrix[:2, 2] -= self.middle
+        return matrix
+
+
+def find_axis(ring: np.ndarray) -> Axis:
+    """The line about which most of a ring is mirrored, within 45 degrees of upright.
+
+    Principal axes would do only for a tall vessel without a handle. Instead each tilt is scored by how
+    many level chords share one midpoint, and the best is polished by fitting the ring to its reflection.
+    """
+    centre, size = centre_of(ring), size_of(ring)
+    points = (evenly(ring, 400, True) - centre) / size
+    tilts = np.arange(-_GREATEST_TILT, _GREATEST_TILT + 1, 3.0)
+    chords = [_shared_midpoint(transformed(points[::2], about(np.zeros(2), -tilt))) for tilt in tilts]
+    misses, offsets = np.array(chords).T
+    # A ball is symmetric every way, so a slight preference for upright breaks ties.
+    starts = {int((misses + 0.002 * np.abs(tilts)).argmin()), len(tilts) // 2}
+    fits = [_polished(points, tilts[start], offsets[start]) for start in sorted(starts)]
+    _, tilt, offset = min(fits, key=lambda fit: fit[0] + 0.002 * abs(fit[1]))
+    heights = transformed(points, about(np.zeros(2), -tilt))[:, 1]
+    ends = transformed([[offset, heights.min()], [offset, heights.max()]], about(np.zeros(2), tilt))
+    return Axis.through(*(ends * size + centre))
+
+
+def _loss(misses: np.ndarray) -> np.ndarray:
+    return misses**2 / (misses**2 + _MISMATCH**2)
+
+
+def _shared_midpoint(points: np.ndarray) -> tuple[float, float]:
+    left, right = spans(points, np.linspace(points[:, 1].min(), points[:, 1].max(), 42)[1:-1])
+    middles = (left + right) / 2
+    misses = _loss(middles[:, None] - middles).mean(axis=1)
+    return float(misses.min()), float(middles[misses.argmin()])
+
+
+def _polished(points: np.ndarray, tilt: float, offset: float) -> tuple[float, float, float]:
+    """Robust Gauss-Newton steps on the distance from each reflected point to the ring."""
+    from scipy.spatial import cKDTree
+
+    tree, outwards = cKDTree(points), normals(points)
+    for scale in (3, 2, 1, 1, 0.5, 0.5):
+        across = np.array([np.cos(np.radians(tilt)), np.sin(np.radians(tilt))])
+        up = np.array([-across[1], across[0]])
+        x, y = points @ across - offset, points @ up
+        reflected = points - 2 * x[:, None] * across
+        gaps, nearest = tree.query(reflected)
+        normal = outwards[nearest]
+        misses = ((reflected - points[nearest]) * normal).sum(axis=1)
+        slopes = np.column_stack([-2 * (y * (normal @ across) + x * (normal @ up)), 2 * normal @ across])
+        weights = (gaps < 0.1) / (1 + (misses / (scale * _MISMATCH)) ** 2) ** 2
+        weighted = slopes.T * weights
+        step = np.linalg.solve(weighted @ slopes + 0.05 * np.eye(2), -weighted @ misses)
+        tilt, offset = tilt + float(np.degrees(step[0])), offset + float(step[1])
+    return float(_loss(np.where(gaps < 0.03, misses, gaps)).mean()), tilt, offset
+
+
+def halves(ring: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The left and right profiles of a ring whose axis is x = 0, each from foot to rim with x positive."""
+    places, heights = crossings(ring, 0.0)
+    if len(places) < 2 or np.ptp(heights) == 0:
+        raise ShapedeskError("The axis misses the object. Drag it back over the vessel.")
+    bottom, top = places[heights.argmin()], places[heights.argmax()]
+    left, right = stretch(ring, top, bottom)[::-1] * MIRROR, stretch(ring, bottom, top)
+    for half in (left, right):
+        half[[0, -1], 0] = 0
+        half[:, 0] = np.maximum(half[:, 0], 0)
+    return left, right
+
+
+def whole(profile: np.ndarray) -> np.ndarray:
+    """The ring that a profile makes with its reflection, anticlockwise from the top of the axis."""
+    return np.concatenate([profile[:0:-1] * MIRROR, profile[:-1]])
+
+
+def mean_profile(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Midway between two profiles. Dynamic time warping pairs their points, so that corners stay sharp."""
+    count = 240
+    a, b = evenly(left, count, False), evenly(right, count, False)
+    costs = np.linalg.norm(a[:, None] - b, axis=2)
+    totals = np.cumsum(costs, axis=1)
+    for row in range(1, count):
+        above = np.minimum(totals[row - 1], np.r_[np.inf, totals[row - 1, :-1]])
+        totals[row] += np.minimum.accumulate(above + costs[row] - totals[row])
+    pairs = [(count - 1, count - 1)]
+    while pairs[-1] != (0, 0):
+        i, j = pairs[-1]
+        moves = [move for move in ((i - 1, j - 1), (i - 1, j), (i, j - 1)) if min(move) >= 0]
+        pairs.append(min(moves, key=totals.__getitem__))
+    shares = np.array(pairs[::-1]) / (count - 1)
+    fine = np.linspace(0, 2, max(len(left), len(right), 2 * count))
+    matched = [
+        points_at(
+            half, arc_lengths(half), np.interp(fine, shares.sum(axis=1), share) * length_of(half, False)
+        )
+        for half, share in zip((left, right), shares.T, strict=True)
+    ]
+    return (matched[0] + matched[1]) / 2
+
+
+def lopsidedness(ring: np.ndarray) -> float:
+    """The share of a ring's breadth that its reflection in x = 0 does not match, from 0 to 1."""
+    left, right = spans(ring, np.linspace(ring[:, 1].min(), ring[:, 1].max(), 202)[1:-1])
+    return float(np.abs(left + right).sum() / (np.abs(left) + np.abs(right)).sum())

@@ -1,0 +1,118 @@
+"""Landmarks by rule, and snapping to an outline."""
+
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shapedesk.geometry.curves import centre_of, crossings, evenly, nearest_place, turn
+from shapedesk.geometry.outline import Outline
+
+
+class Rule(StrEnum):
+    AXIS_TOP = "axis-top"
+    AXIS_BOTTOM = "axis-bottom"
+    TOPMOST = "topmost"
+    BOTTOMMOST = "bottommost"
+    LEFTMOST = "leftmost"
+    RIGHTMOST = "rightmost"
+    TIP = "tip"
+    BASE = "base"
+    RIM_LEFT = "rim-left"
+    RIM_RIGHT = "rim-right"
+
+    @property
+    def words(self) -> str:
+        """The rule as a menu offers it."""
+        return _WORDS[self]
+
+
+_WORDS = {
+    Rule.AXIS_TOP: "On the axis, at the top",
+    Rule.AXIS_BOTTOM: "On the axis, at the bottom",
+    Rule.TOPMOST: "Topmost point",
+    Rule.BOTTOMMOST: "Lowest point",
+    Rule.LEFTMOST: "Leftmost point",
+    Rule.RIGHTMOST: "Rightmost point",
+    Rule.TIP: "Tip (the sharper end)",
+    Rule.BASE: "Base (opposite the tip)",
+    Rule.RIM_LEFT: "Left corner of the rim",
+    Rule.RIM_RIGHT: "Right corner of the rim",
+}
+_DIRECTIONS = {Rule.TOPMOST: (0, 1), Rule.BOTTOMMOST: (0, -1), Rule.LEFTMOST: (-1, 0), Rule.RIGHTMOST: (1, 0)}
+
+
+def snap(outline: Outline, position: ArrayLike) -> tuple[float, float]:
+    """The point of an outline that is nearest to a position."""
+    x, y = nearest_place(outline.points, position, outline.closed)[1]
+    return float(x), float(y)
+
+
+def heading(outline: Outline, position: ArrayLike) -> tuple[float, float]:
+    """The unit direction in which an outline runs at a position, for drawing an arrow."""
+    points = evenly(outline.points, 200, outline.closed)
+    at = min(int(nearest_place(points, position, outline.closed)[0]), len(points) - 1 - (not outline.closed))
+    step = points[(at + 1) % len(points)] - points[at]
+    x, y = step / np.hypot(*step)
+    return float(x), float(y)
+
+
+def locate(outline: Outline, rule: Rule) -> tuple[float, float]:
+    """The point of an outline that a rule names. It does not depend on where the outline starts."""
+    points = evenly(outline.points, 2000, outline.closed)
+    if rule in _DIRECTIONS:
+        found = _furthest(outline.points, np.array(_DIRECTIONS[rule]))
+    elif rule in (Rule.TIP, Rule.BASE):
+        found = _ends(points, outline.closed)[rule == Rule.BASE]
+    elif rule in (Rule.RIM_LEFT, Rule.RIM_RIGHT):
+        rim = rim_of(points)
+        found = rim[rim[:, 0].argmin() if rule == Rule.RIM_LEFT else rim[:, 0].argmax()]
+    else:
+        x = centre_of(outline.points, outline.closed)[0]
+        heights = crossings(outline.points, x, outline.closed)[1]
+        heights = heights if len(heights) else points[:, 1]
+        found = np.array([x, heights.max() if rule == Rule.AXIS_TOP else heights.min()])
+    return snap(outline, found)
+
+
+def rim_of(points: np.ndarray) -> np.ndarray:
+    """Those of an upright vessel's closely spaced points that make its top, out to the edge of the lip.
+
+    Seen from a little above or below, the top is an arc. So it is followed outwards and down on each side
+    for as long as it falls gently or rounds off, and ends where the wall turns in or runs steeply on.
+    """
+    (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
+    middle, depth = (left + right) / 2, 0.01 * (top - bottom)
+    ends = []
+    for sign in (-1, 1):
+        out, down = sign * (points[:, 0] - middle), top - points[:, 1]
+        levels = np.linspace(0, 12 * depth, 49)[1:]
+        reach = np.array([out[down <= level].max() for level in levels])
+        steep = np.flatnonzero((reach[4:] - reach[:-4] < 0.7 * depth) & (reach[:-4] > 0))
+        ends.append(levels[steep[0] + 4] if len(steep) else depth)
+    down = top - points[:, 1]
+    return points[np.where(points[:, 0] < middle, down <= ends[0], down <= ends[1])]
+
+
+def _furthest(points: np.ndarray, direction: np.ndarray) -> np.ndarray:
+    """The furthest point in a direction; of a flat side, its middle."""
+    reach = points @ direction
+    level = points[reach >= reach.max() - 1e-4 * np.ptp(reach)]
+    return (level.min(axis=0) + level.max(axis=0)) / 2
+
+
+def _ends(points: np.ndarray, closed: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The tip, which is the sharpest of the outlying points, and the point across the centre from it."""
+    offsets = points - centre_of(points, closed)
+    distances = np.hypot(*offsets.T)
+    if not closed:
+        tip = int(distances.argmax())
+        return points[tip], points[np.hypot(*(points - points[tip]).T).argmax()]
+    reach = len(points) // 14
+    sharpness = turn(points - np.roll(points, reach, axis=0), np.roll(points, -reach, axis=0) - points)
+    rough = int((sharpness * np.sqrt(distances)).argmax())
+    near = np.arange(rough - reach // 2, rough + reach // 2) % len(points)
+    tip = int(near[distances[near].argmax()])
+    opposite = np.abs(turn(-offsets[tip], offsets))
+    behind = np.flatnonzero(opposite <= opposite.min() + 0.002)
+    return points[tip], points[behind[distances[behind].argmax()]]

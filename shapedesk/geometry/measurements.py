@@ -1,0 +1,51 @@
+"""Lengths, areas and volumes of an outline, as it stands."""
+
+import numpy as np
+
+from shapedesk.geometry.axes import halves
+from shapedesk.geometry.curves import centre_of, evenly, length_of
+from shapedesk.geometry.landmarks import rim_of
+from shapedesk.geometry.outline import Outline, signed_area
+
+# Every measurement in the order of a table's columns, with the power of length that is its unit.
+POWERS = {
+    "height": 1,
+    "width": 1,
+    "area": 2,
+    "perimeter": 1,
+    "rim_diameter": 1,
+    "foot_diameter": 1,
+    "greatest_diameter": 1,
+    "volume": 3,
+}
+
+
+def measure(outline: Outline, vessel: bool = False, scale: float = 1.0) -> dict[str, float]:
+    """Those of `POWERS` that apply, with `scale` units to each step of the coordinates.
+
+    An open curve has no area, and its perimeter is its length. A vessel is taken to stand upright. Its
+    volume is that of the solid that its outside sweeps, so it includes the walls and the foot.
+    """
+    points = outline.points
+    width, height = np.ptp(points, axis=0)
+    found = {"height": height, "width": width, "perimeter": length_of(points, outline.closed)}
+    if outline.closed:
+        found["area"] = signed_area(points)
+    if vessel and outline.closed:
+        dense = evenly(points, 4000, True)
+        found["rim_diameter"] = np.ptp(rim_of(dense)[:, 0])
+        found["foot_diameter"] = np.ptp(rim_of(dense * [1, -1])[:, 0])
+        found["greatest_diameter"] = width
+        found["volume"] = np.mean([_swept(half) for half in halves(points - centre_of(points))])
+    return {name: float(found[name]) * scale**power for name, power in POWERS.items() if name in found}
+
+
+def unit_of(name: str, unit: str) -> str:
+    """The unit of a measurement, such as cm², given the unit of length."""
+    return unit + {1: "", 2: "²", 3: "³"}[POWERS[name]]
+
+
+def _swept(profile: np.ndarray) -> float:
+    """The volume of a stack of cone frustums."""
+    lower, upper = profile[:-1, 0], profile[1:, 0]
+    return float(np.pi / 3 * (lower**2 + lower * upper + upper**2) @ np.diff(profile[:, 1]))

@@ -1,0 +1,48 @@
+"""How unlike the rest of a collection each outline is. Classes play no part."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from shapedesk.geometry.curves import evenly
+from shapedesk.geometry.outline import Outline
+
+UNLIKE_THE_REST = "unlike the rest"
+ODD = 0.5  # the oddness from which an outline deserves that reason
+_FEWEST = 8
+_MOST_COMPARED = 4000
+_POINTS, _HARMONICS = 128, 16
+
+
+def oddness(outlines: Sequence[Outline]) -> np.ndarray:
+    """For each outline, 0 if it has neighbours as close as most have, rising to 1 if it is far from all.
+
+    It ignores position, size, rotation, reflection and the first point. Time grows in step with the number
+    of outlines, since in a very large collection neighbours are sought in an even sample.
+    """
+    count = len(outlines)
+    if count < _FEWEST:
+        return np.zeros(count)
+    spectra = np.array([_spectrum(outline) for outline in outlines])
+    others = spectra[:: -(-count // _MOST_COMPARED)]
+    gaps = np.empty(count)
+    for start in range(0, count, 500):
+        block = spectra[start : start + 500]
+        squares = (block**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * block @ others.T
+        # The nearest is the outline itself, and the next may be another view with the same fault.
+        gaps[start : start + 500] = np.sqrt(np.partition(squares, 3, axis=1)[:, :4].clip(0)).sum(axis=1) / 3
+    usual = max(float(np.quantile(gaps, 0.75)), 0.01)
+    return np.clip((gaps / usual - 1.5) / 3, 0, 1)
+
+
+def with_oddness(quality: float, reasons: tuple[str, ...], odd: float) -> tuple[float, tuple[str, ...]]:
+    """An outline's own quality and reasons, once its `oddness` is counted."""
+    return quality * (1 - 0.5 * odd), ((*reasons, UNLIKE_THE_REST) if odd >= ODD else reasons)
+
+
+def _spectrum(outline: Outline) -> np.ndarray:
+    """Fourier amplitudes of the outline, weighted so that a lost foot counts beside overall proportions."""
+    points = outline.points if outline.closed else np.concatenate([outline.points, outline.points[-2:0:-1]])
+    amplitudes = np.abs(np.fft.fft(evenly(points, _POINTS, True) @ [1, 1j]))
+    orders = np.r_[1 : _HARMONICS + 1, -_HARMONICS:0]
+    return amplitudes[orders] * np.sqrt(np.abs(orders)) / np.linalg.norm(amplitudes[orders])
