@@ -7,14 +7,15 @@ import numpy as np
 
 from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.procrustes import direction, own_turn, rank
-from shapedesk.methods.elastic.programme import chords_of, room_for
-from shapedesk.methods.elastic.search import Effort, Found, Level, match_closed, match_pinned
+from shapedesk.methods.elastic.programme import PARTS, Level, Room, level_of, room_for
+from shapedesk.methods.elastic.search import Effort, Found, match_closed, match_pinned
 from shapedesk.methods.elastic.srvf import angle
 from shapedesk.methods.elastic.stretch import SEGMENTS_PER_POINT, Stretch, pinned
+from shapedesk.methods.lanes import LANES
 from shapedesk.methods.pairwise import Curve
 from shapedesk.methods.registry import Settings, rotates, uses_fdasrsf
 
-_COARSE_SEGMENTS = 33
+_MERGED = 4  # segments that are taken as one at the coarse level
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ class Match:
 
 
 def segments(settings: Settings) -> int:
-    return settings["points"] * SEGMENTS_PER_POINT
+    """A coarse match needs an even number of segments, so the points are rounded up to a multiple of 4."""
+    return -(-settings["points"] // 4) * 4 * SEGMENTS_PER_POINT
 
 
 def prepare(outline: Outline, settings: Settings, cyclic: bool) -> ElasticCurve:
@@ -72,7 +74,7 @@ def between(
         )
     marked = _share_landmarks(curves, first, second)
     inners = np.empty(len(first), complex)
-    inners[~marked] = _free(curves, first[~marked], second[~marked], settings, rows=1).inners
+    inners[~marked] = _free(curves, np.column_stack([first, second])[~marked], settings, rows=1).inners
     for pair in np.flatnonzero(marked):
         inners[pair] = _through_landmarks(curves[first[pair]], curves[second[pair]], settings)[0]
     return _distance(inners, settings)
@@ -85,14 +87,16 @@ def matches(template: ElasticCurve, others: Sequence[ElasticCurve], settings: Se
     swapped = np.array([template.rank > other.rank for other in others])
     first, second = np.where(swapped, numbers, 0), np.where(swapped, 0, numbers)
     marked = _share_landmarks(curves, first, second)
-    free = zip(*_free(curves, first[~marked], second[~marked], settings, rows=len(others)), strict=False)
+    free = zip(
+        *_free(curves, np.column_stack([first, second])[~marked], settings, rows=len(others)), strict=False
+    )
     found = []
     for one, other, has_marks in zip(first, second, marked, strict=True):
         if has_marks:
             inner, mine, theirs = _through_landmarks(curves[one], curves[other], settings)
         else:
             inner, (top, left), warp = next(free)
-            mine, theirs = (top + np.arange(count + 1)) / count, (left + warp) / count
+            mine, theirs = (top + np.arange(count + 1)) / count, (left + warp / PARTS) / count
         turn = (
             complex(direction(inner)) * curves[other].turn / curves[one].turn if rotates(settings) else 1 + 0j
         )
@@ -120,21 +124,17 @@ def _share_landmarks(curves: Sequence[ElasticCurve], first: np.ndarray, second: 
     return shared
 
 
-def _free(
-    curves: Sequence[ElasticCurve], first: np.ndarray, second: np.ndarray, settings: Settings, rows: int
-) -> Found:
-    srvfs, count = np.array([curve.values for curve in curves]), segments(settings)
-    fine, found = _level(srvfs), _found(len(first), rows, count)
+def _free(curves: Sequence[ElasticCurve], pairs: np.ndarray, settings: Settings, rows: int) -> Found:
+    srvfs = np.array([curve.values for curve in curves])
+    size = srvfs.shape[1]
     if not curves[0].closed:
-        ends = np.arange(count + 1)[None] == count
-        match_pinned(fine, first, second, ends, rotates(settings), found)
-    elif settings.get("search") == "every":
-        effort = Effort(1, 2 * count, count // 2, 2 * count, count, 2.0, 24)
-        match_closed(fine, fine, first, second, rotates(settings), effort, found)
-    else:
-        coarse = _level(_coarsened(fine.chords.sums[:, : count + 1], min(count, _COARSE_SEGMENTS)))
-        effort = Effort(1, 8, 4, 16, 2, 2.0, 8 * max(count // 66, 2))
-        match_closed(fine, coarse, first, second, rotates(settings), effort, found)
+        return _through_pins(srvfs, pairs, np.array([0, size // _MERGED]), settings, rows)
+    found, coarse = _found(len(pairs), rows, size), size // _MERGED
+    searches = [(_MERGED, Effort(_band(coarse / 3), 24, 10, coarse // 20, _band(coarse / 6), 4))]
+    if settings.get("search") == "every":
+        searches.append((1, Effort(_band(size / 2), 24, size, 0, _band(size / 2), size // 4)))
+    for merged, effort in searches:
+        match_closed(*_workshop(srvfs, merged, effort), pairs, rotates(settings), found)
     return found
 
 
@@ -142,25 +142,38 @@ def _through_landmarks(
     one: ElasticCurve, other: ElasticCurve, settings: Settings
 ) -> tuple[complex, np.ndarray, np.ndarray]:
     assert one.stretch and other.stretch
-    count = segments(settings)
-    mine, theirs, is_pin = pinned(one.stretch, other.stretch, count)
-    level = _level(np.array([one.stretch.srvf(mine) * one.turn, other.stretch.srvf(theirs) * other.turn]))
-    found = _found(1, 1, count)
-    match_pinned(level, np.array([0]), np.array([1]), is_pin[None], rotates(settings), found)
-    return found.inners[0], mine, np.interp(found.warps[0], np.arange(count + 1), theirs)
+    size = segments(settings)
+    pins, shares = pinned(one.stretch, other.stretch, size // _MERGED)
+    nodes = np.arange(size + 1)
+    mine, theirs = (np.interp(nodes, pins * _MERGED, each) for each in shares.T)
+    srvfs = np.array([one.stretch.srvf(mine) * one.turn, other.stretch.srvf(theirs) * other.turn])
+    found = _through_pins(srvfs, np.array([[0, 1]]), pins, settings, rows=1)
+    return found.inners[0], mine, np.interp(found.warps[0] / PARTS, nodes, theirs)
 
 
-def _level(srvfs: np.ndarray) -> Level:
-    return Level(chords_of(srvfs), room_for(srvfs.shape[1]))
+def _through_pins(
+    srvfs: np.ndarray, pairs: np.ndarray, pins: np.ndarray, settings: Settings, rows: int
+) -> Found:
+    found, effort = _found(len(pairs), rows, srvfs.shape[1]), Effort(_band(srvfs.shape[1] / _MERGED / 2), 16)
+    match_pinned(*_workshop(srvfs, _MERGED, effort), pairs, rotates(settings), found, pins)
+    return found
 
 
-def _found(pairs: int, rows: int, count: int) -> Found:
-    return Found(np.empty(pairs, complex), np.zeros((pairs, 2), np.intp), np.empty((rows, count + 1)))
+def _band(columns: float) -> int:
+    return LANES * max(round(columns / LANES), 1)
 
 
-def _coarsened(sums: np.ndarray, segments: int) -> np.ndarray:
-    """Fewer segments, each the average of those that it covers."""
-    count = sums.shape[1] - 1
-    places = np.arange(segments + 1) * count / segments
-    nodes = np.minimum(places.astype(int), count - 1)
-    return np.diff(sums[:, nodes] + (places - nodes) * np.diff(sums)[:, nodes]) * np.sqrt(segments / count)
+def _workshop(srvfs: np.ndarray, merged: int, effort: Effort) -> tuple[Level, Level, Room, Effort]:
+    widest = max(effort.coarse_band, effort.fine_band)
+    return (
+        level_of(srvfs, 1, widest),
+        level_of(srvfs, merged, widest),
+        room_for(srvfs.shape[1], widest),
+        effort,
+    )
+
+
+def _found(pairs: int, rows: int, size: int) -> Found:
+    return Found(
+        np.full(pairs, np.nan, complex), np.zeros((pairs, 2), np.intp), np.empty((rows, size + 1), np.int32)
+    )

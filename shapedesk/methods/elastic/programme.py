@@ -2,169 +2,229 @@
 
 An SRVF is `n` complex numbers, one for each segment. A warp is a path from node (0, 0) to node
 (n, n), in moves that take `a` segments of the first curve to `b` of the second. A move gains the
-inner product of the two chords, where a chord is the sum of its segments over the root of their number.
-Every move advances both curves, so a row depends only on earlier rows and is filled eight cells at a time.
+inner product of two chords, a chord being the sum of its segments over the root of their number.
+
+Every move advances both curves, so a row depends only on earlier rows, and is filled eight cells at a
+time, within a band. The search runs on integers, with a chord packed as two int16. Those are multiples of 4,
+so a gain is a multiple of 16, and its spare bits carry the number of the move through the maximum.
+The path that is found is then scored in full precision.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from shapedesk.core.compiled import inner_kernel
-from shapedesk.methods.lanes import LANES, larger, load, multiply_add, spread, store
+from shapedesk.core.compiled import inner_kernel, kernel
+from shapedesk.methods.lanes import LANES, Lanes, dot_products, larger, load, spread, store
 
-REACH = 4
-MOVES = ((1, 1), (3, 4), (4, 3), (2, 3), (3, 2), (1, 2), (2, 1), (1, 3), (3, 1), (1, 4), (4, 1))
+# The reverse of the order in which `fill` tries them. Where moves tie, the first wins.
+MOVES = ((1, 1), (1, 2), (1, 4), (2, 1), (2, 3), (3, 2), (4, 1))
+PARTS = 12  # a path crosses every row at a whole number of these parts of a column
+
+_REACH = 4
 _DOWN, _ACROSS = np.array(MOVES).T.copy()
-_WEIGHT = 1 / np.sqrt(_DOWN * _ACROSS)
-_UNREACHABLE = -1e9
-_MARGIN = LANES
+_SLOPE = PARTS * _ACROSS // _DOWN
+_INVERSE_ROOT = 1 / np.sqrt(np.arange(6 * PARTS * _REACH + 1).clip(1))
+_ONE = 20_000  # the integer that stands for 1 in a chord
+_UNREACHABLE = -3 * 2**29
+_KEPT_ROWS = 8
+_MARGINS = 4 * LANES
 
 
-class Chords(NamedTuple):
-    """A stack of SRVFs, each laid out twice round so that a match can begin anywhere."""
+class Level(NamedTuple):
+    """Some SRVFs at one resolution, each laid out twice round so that a match can begin anywhere."""
 
-    count: int  # segments in each
+    size: int  # segments in each
     sums: np.ndarray  # [curve, node]: the sum of the segments before the node
-    parts: np.ndarray  # [curve, 2 (a - 1) + (0 for x, 1 for y), node]: the chord of a segments up to the node
+    chords: np.ndarray  # [curve, a - 1, node]: the packed chord of the a segments before the node
 
 
 class Room(NamedTuple):
     """Scratch space for one programme at a time."""
 
-    table: np.ndarray  # [REACH + row, _MARGIN + column]: the best gain up to that node
-    turned: np.ndarray  # the first curve's `Chords.parts`, turned to meet the second
-    low: np.ndarray  # the first and last column that each row may use
-    high: np.ndarray
+    lows: np.ndarray  # the first column of the band in each row
+    turned: np.ndarray  # the first curve's chords, turned to meet the second
+    gains: np.ndarray  # the best gain up to each cell of the latest rows, between unreachable margins
+    moves: np.ndarray  # the move that reached each cell of the band
 
 
-def chords_of(srvfs: np.ndarray) -> Chords:
-    curves, count = srvfs.shape
-    sums = np.zeros((curves, 2 * count + 1), complex)
-    np.cumsum(np.tile(srvfs, 2), axis=1, out=sums[:, 1:])
-    parts = np.zeros((curves, 2 * REACH, 2 * count + 4 * LANES), np.float32)
-    for span in range(1, REACH + 1):
-        chord = (sums[:, span:] - sums[:, :-span]) / np.sqrt(span)
-        parts[:, 2 * span - 2, span : 2 * count + 1] = chord.real
-        parts[:, 2 * span - 1, span : 2 * count + 1] = chord.imag
-    return Chords(count, sums, parts)
+class Placing(NamedTuple):
+    """Two curves, the node of each at which their match begins, and the turn given to the second."""
+
+    one: int
+    other: int
+    top: int
+    left: int
+    turn: complex
 
 
-def room_for(count: int) -> Room:
-    width = count + 4 * LANES
-    table = np.full((REACH + count + 1, width), _UNREACHABLE, np.float32)
-    table[REACH, _MARGIN] = 0
-    return Room(table, np.zeros((2 * REACH, width), np.float32), *np.zeros((2, count + REACH + 1), np.intp))
+def level_of(srvfs: np.ndarray, merged: int, widest_band: int) -> Level:
+    """The SRVFs with every `merged` segments taken as one."""
+    size = srvfs.shape[1] // merged
+    sums = np.zeros((len(srvfs), 2 * size + 2), complex)
+    halves = np.zeros((len(srvfs), _REACH, 2 * size + widest_band + LANES, 2), np.int16)
+    _lay_out(srvfs, merged, sums, halves)
+    return Level(size, sums, halves.view(np.int32)[..., 0])
+
+
+def room_for(size: int, widest_band: int) -> Room:
+    shapes = (_REACH, size + LANES), _KEPT_ROWS * (widest_band + _MARGINS), (size + 1) * widest_band
+    return Room(np.empty(size + 1, np.intp), *(np.empty(shape, np.int32) for shape in shapes))
+
+
+@kernel
+def _lay_out(srvfs: np.ndarray, merged: int, sums: np.ndarray, halves: np.ndarray) -> None:
+    size, weight = srvfs.shape[1] // merged, 1 / np.sqrt(merged)
+    for curve in range(len(srvfs)):
+        for node in range(size):
+            total = sums[curve, node]
+            for segment in range(merged * node, merged * (node + 1)):
+                total += srvfs[curve, segment] * weight
+            sums[curve, node + 1] = total
+        for node in range(size):
+            sums[curve, size + node + 1] = sums[curve, size] + sums[curve, node + 1]
+        for span in range(1, _REACH + 1):
+            scale = _ONE / 4 / np.sqrt(span)
+            for node in range(span, 2 * size + 1):
+                chord = sums[curve, node] - sums[curve, node - span]
+                halves[curve, span - 1, node, 0] = 4 * np.rint(chord.real * scale)
+                halves[curve, span - 1, node, 1] = 4 * np.rint(chord.imag * scale)
 
 
 @inner_kernel
-def allow_all(room: Room, count: int) -> None:
-    """Let the next programme use every node that lies on some path."""
-    for row in range(count + 1):
-        left = count - row
-        room.low[row] = max((row + REACH - 1) // REACH, count - REACH * left)
-        room.high[row] = min(REACH * row, count - (left + REACH - 1) // REACH)
+def about_diagonal(room: Room, size: int, band: int) -> None:
+    for row in range(size + 1):
+        room.lows[row] = max(row - band // 2, 0)
 
 
 @inner_kernel
-def _gain(before: np.ndarray, x1: np.ndarray, y1: np.ndarray, x2: np.ndarray, y2: np.ndarray) -> np.ndarray:
-    return multiply_add(x1, x2, multiply_add(y1, y2, before))
+def about_warp(room: Room, warp: np.ndarray, size: int, finer: int, first_row: int, band: int) -> None:
+    """Lay the band along a warp of `size` rows, at `finer` times its resolution, going round from `first_row`."""
+    before = 0
+    for step in range(size):
+        row = first_row + step + 1
+        after = (warp[row] if row <= size else warp[row - size] + PARTS * size) - warp[first_row]
+        for within in range(finer):
+            column = (finer * before + within * (after - before) + PARTS - 1) // PARTS
+            room.lows[np.uintp(finer * step + within)] = max(column - band // 2, 0)
+        before = after
+    room.lows[finer * size] = max(finer * size - band // 2, 0)
 
 
 @inner_kernel
-def fill(
-    room: Room, chords: Chords, one: int, other: int, top: int, left: int, count: int, turn: complex
-) -> float:
-    """The best gain over `count` segments, from node `top` of curve `one` and node `left` of `other`.
-
-    The second curve is multiplied by `turn`.
-    """
-    table, turned, parts = room.table, room.turned, chords.parts
-    width, stride = table.shape[1], parts.shape[2]
-    cosine, sine = spread(turn.real), spread(turn.imag)
-    for part in range(0, 2 * REACH, 2):
-        source = (2 * REACH * one + part) * stride + top
-        for node in range(0, count + 1, LANES):
-            x, y = load(parts, source + node), load(parts, source + stride + node)
-            store(turned, part * width + node, multiply_add(x, cosine, y * sine))
-            store(turned, (part + 1) * width + node, y * cosine - x * sine)
-
-    unreachable = spread(_UNREACHABLE)
-    for row in range(1, count + 1):
-        x1, y1, x2, y2 = (
-            spread(turned[0, row]),
-            spread(turned[1, row]),
-            spread(turned[2, row]),
-            spread(turned[3, row]),
-        )
-        x3, y3, x4, y4 = (
-            spread(turned[4, row]),
-            spread(turned[5, row]),
-            spread(turned[6, row]),
-            spread(turned[7, row]),
-        )
-        first = (REACH + row) * width + _MARGIN
-        cell, at = first + room.low[row], 2 * REACH * other * stride + left + room.low[row]
-        store(table, cell - LANES, unreachable)
-        while cell <= first + room.high[row]:
-            up1, up2, up3, up4 = cell - width, cell - 2 * width, cell - 3 * width, cell - 4 * width
-            x, y = load(parts, at), load(parts, at + stride)
-            best = larger(
-                _gain(load(table, up4 - 1), x4, y4, x, y), _gain(load(table, up3 - 1), x3, y3, x, y)
+def unwarped(level: Level, one: int, other: int, starts: int, products: np.ndarray) -> None:
+    """Set `products[0 for real, 1 for imaginary, left]` to the inner product with no warp, for each start."""
+    chords = level.chords
+    for left in range(0, starts, LANES):
+        real = imaginary = spread(0)
+        for node in range(2, level.size + 1, 2):
+            mine, theirs = (
+                chords[one, 1, node],
+                load(chords, (_REACH * other + 1) * chords.shape[2] + left + node),
             )
-            best = larger(best, _gain(load(table, up2 - 1), x2, y2, x, y))
-            last = _gain(load(table, up1 - 1), x1, y1, x, y)
-            x, y = load(parts, at + 2 * stride), load(parts, at + 3 * stride)
-            best = larger(best, _gain(load(table, up3 - 2), x3, y3, x, y))
-            last = larger(last, _gain(load(table, up1 - 2), x1, y1, x, y))
-            x, y = load(parts, at + 4 * stride), load(parts, at + 5 * stride)
-            best = larger(best, _gain(load(table, up4 - 3), x4, y4, x, y))
-            best = larger(best, _gain(load(table, up2 - 3), x2, y2, x, y))
-            last = larger(last, _gain(load(table, up1 - 3), x1, y1, x, y))
-            x, y = load(parts, at + 6 * stride), load(parts, at + 7 * stride)
-            best = larger(best, _gain(load(table, up3 - 4), x3, y3, x, y))
-            last = larger(last, _gain(load(table, up1 - 4), x1, y1, x, y))
-            store(table, cell, larger(best, last))
-            cell += LANES
-            at += LANES
-        # Later rows read further to the right, where an earlier programme may have left its gains.
-        while cell < first + room.high[min(row + REACH, count)] + LANES:
-            store(table, cell, unreachable)
-            cell += LANES
-    return table[REACH + count, _MARGIN + count]
+            real = real + dot_products(spread(mine), theirs)
+            imaginary = imaginary + dot_products(_packed(mine >> 16, -mine), theirs)
+        store(products, left, real)
+        store(products, products.shape[1] + left, imaginary)
 
 
 @inner_kernel
-def trace(
-    room: Room, chords: Chords, one: int, other: int, top: int, left: int, count: int, warp: np.ndarray
-) -> complex:
-    """Follow the table that `fill` left, and set `warp[i]` to the column at which the path crosses row i.
+def _packed(x: int, y: int) -> Lanes:
+    return spread((y << 16) | (x & 0xFFFF))
 
-    Returns the complex inner product along the path, in full precision. Its angle is the best turn.
-    """
-    table, turned, parts, sums = room.table, room.turned, chords.parts, chords.sums
-    row = column = count
-    inner = 0j
+
+@inner_kernel
+def _try(best: Lanes, before: Lanes, mine: Lanes, theirs: Lanes) -> Lanes:
+    """Taking 1 from the best so far counts how many tries ago it was found."""
+    return larger(best - spread(1), before + dot_products(mine, theirs))
+
+
+@inner_kernel
+def fill(level: Level, room: Room, placing: Placing, size: int, band: int) -> float:
+    """The best gain over `size` segments, within a band that is a whole number of lanes wide."""
+    chords, (lows, turned, gains, moves) = level.chords, room
+    stride, width = chords.shape[2], band + _MARGINS
+    mine, theirs = _REACH * placing.one * stride + placing.top, _REACH * placing.other * stride + placing.left
+
+    cosine, sine = int(placing.turn.real * 32767), int(placing.turn.imag * 32767)
+    for_x, for_y, half, upper = (
+        _packed(cosine, sine),
+        _packed(-sine, cosine),
+        spread(1 << 17),
+        spread(-1 << 18),
+    )
+    for span in range(_REACH):
+        for node in range(0, size + 1, LANES):
+            chord = load(chords, mine + span * stride + node)
+            x, y = dot_products(chord, for_x), dot_products(chord, for_y)
+            x, y = (x + x + half) & upper, (y + y + half) & upper
+            store(turned, span * turned.shape[1] + node, (x >> spread(16)) + y)
+
+    for cell in range(0, _KEPT_ROWS * width, LANES):
+        store(gains, cell, spread(_UNREACHABLE))
+    gains[LANES] = 0
+    # Where column 0 of each of the last four rows would be.
+    up1, up2, up3, up4 = LANES, LANES + 7 * width, LANES + 6 * width, LANES + 5 * width
+    for row in range(1, size + 1):
+        index = np.uintp(row)  # spares numba its test for a negative index
+        low = lows[index]
+        here = LANES + row % _KEPT_ROWS * width - low
+        for column in range(low, low + band, LANES):
+            a1, a2 = spread(turned[0, index]), spread(turned[1, index])
+            a3, a4 = spread(turned[2, index]), spread(turned[3, index])
+            b1, b2 = load(chords, theirs + column), load(chords, theirs + column + stride)
+            b3, b4 = load(chords, theirs + column + 2 * stride), load(chords, theirs + column + 3 * stride)
+            best = load(gains, up4 + column - 1) + dot_products(a4, b1)
+            best = _try(best, load(gains, up3 + column - 2), a3, b2)
+            best = _try(best, load(gains, up2 + column - 3), a2, b3)
+            best = _try(best, load(gains, up2 + column - 1), a2, b1)
+            best = _try(best, load(gains, up1 + column - 4), a1, b4)
+            best = _try(best, load(gains, up1 + column - 2), a1, b2)
+            best = _try(best, load(gains, up1 + column - 1), a1, b1)
+            store(gains, here + column, (best + spread(15)) & spread(-16))
+            store(moves, row * band + column - low, best)
+        up1, up2, up3, up4 = here, up1, up2, up3
+    return gains[up1 + size] / _ONE**2
+
+
+@inner_kernel
+def trace(room: Room, size: int, band: int, warp: np.ndarray) -> None:
+    """Follow the path that `fill` found, and set `warp[row]` to where it crosses each row, in parts of a column."""
+    row = column = size
     while row > 0:
-        best, chosen = np.float32(-np.inf), 0
-        for move in range(len(MOVES)):
-            a, b = _DOWN[move], _ACROSS[move]
-            gain = (
-                table[np.uintp(REACH + row - a), np.uintp(_MARGIN + column - b)]
-                + turned[2 * a - 2, np.uintp(row)]
-                * parts[np.uintp(other), 2 * b - 2, np.uintp(left + column)]
-                + turned[2 * a - 1, np.uintp(row)]
-                * parts[np.uintp(other), 2 * b - 1, np.uintp(left + column)]
-            )
-            chosen = move if gain > best else chosen
-            best = max(best, gain)
-        a, b = _DOWN[chosen], _ACROSS[chosen]
-        for back in range(REACH):
-            warp[max(row - back, 0)] = column - back * b / a
-        mine = sums[one, top + row] - sums[one, top + row - a]
-        theirs = sums[other, left + column] - sums[other, left + column - b]
-        inner += _WEIGHT[chosen] * mine * theirs.conjugate()
-        row -= a
-        column -= b
+        move = -room.moves[np.uintp(row * band + column - room.lows[np.uintp(row)])] & 15
+        for back in range(_REACH):
+            warp[np.uintp(max(row - back, 0))] = PARTS * column - back * _SLOPE[move]
+        row, column = row - _DOWN[move], column - _ACROSS[move]
     warp[0] = 0
-    return inner
+
+
+@inner_kernel
+def inner_along(level: Level, placing: Placing, warp: np.ndarray) -> complex:
+    """The inner product of two curves under a warp, without the turn. Its angle is the best turn.
+
+    A few slopes can only zigzag along the true warp, and that would count as stretching. So the warp
+    is averaged over three rows, and read at every second.
+    """
+    mine, theirs = level.sums[placing.one, placing.top :], level.sums[placing.other, placing.left :]
+    inner, my_square, their_square = 0j, 0.0, 1e-300
+    last_place, last_sum = 0, theirs[0]
+    for row in range(2, level.size + 1, 2):
+        place = warp[row - 1] + warp[row] + warp[row + 1] if row < level.size else 3 * warp[row]
+        node = place // (3 * PARTS)
+        below, above = theirs[np.uintp(node)], theirs[np.uintp(node + 1)]
+        total = below + _times(above - below, (place - node * 3 * PARTS) * (1 / (3 * PARTS)))
+        a, b = (
+            mine[row] - mine[row - 2],
+            _times(total - last_sum, _INVERSE_ROOT[np.uintp(place - last_place)]),
+        )
+        inner += a * b.conjugate()
+        my_square += a.real**2 + a.imag**2
+        their_square += b.real**2 + b.imag**2
+        last_place, last_sum = place, total
+    return _times(inner, 1 / np.sqrt(my_square * their_square + 1e-300))
+
+
+@inner_kernel
+def _times(number: complex, factor: float) -> complex:
+    return complex(number.real * factor, number.imag * factor)

@@ -1,9 +1,9 @@
 """The best match between two SRVFs, over warps, turns and start points.
 
-A match starts at node `top` of the first curve and node `left` of the second. Closed curves are
-matched coarsely from start points all round. The best of those matches are then refined at full
-resolution, in a band about their path: each round starts from the middle of the last round's path,
-which frees the start point, and turns the curve as the last warp would have it.
+A coarse match shows where the path lies, and a fine one is then made in a narrow band about it.
+Closed curves are matched coarsely from the start points at which they overlap best without a warp.
+Each refinement starts from the middle of the last path, which frees the start point, and gives the
+second curve the turn that suits the last warp best.
 """
 
 from typing import NamedTuple
@@ -11,18 +11,31 @@ from typing import NamedTuple
 import numpy as np
 
 from shapedesk.core.compiled import inner_kernel, kernel
-from shapedesk.methods.elastic.programme import Chords, Room, allow_all, fill, trace
+from shapedesk.methods.elastic.programme import (
+    PARTS,
+    Level,
+    Placing,
+    Room,
+    about_diagonal,
+    about_warp,
+    fill,
+    inner_along,
+    trace,
+    unwarped,
+)
+from shapedesk.methods.lanes import LANES
 
-
-class Level(NamedTuple):
-    """The curves at one resolution, with room to match them."""
-
-    chords: Chords
-    room: Room
+_NARROW = LANES
+_ROUNDS = 3
+_SETTLED = 0.97  # stop refining once a round leaves this share of the squared distance
+_FINALISTS = 3
+# How far behind the leader a match may be and still be refined, as a ratio of squared distances.
+_COARSE_LAG, _FINE_LAG = 1.2, 1.1
+_COARSE_BLUR = 0.003  # differences in gain that the coarse level cannot be trusted with
 
 
 class Found(NamedTuple):
-    """A row for each match."""
+    """A row for each pair."""
 
     inners: np.ndarray  # the complex inner product, whose angle is the turn to give the second curve
     starts: np.ndarray  # top, left
@@ -30,18 +43,178 @@ class Found(NamedTuple):
 
 
 class Effort(NamedTuple):
-    spacing: int  # coarse nodes between the start points that are tried
-    rough_band: int  # the band's width in those first tries
-    peaks: int  # how many of them are refined coarsely
     coarse_band: int
-    finalists: int  # how many of those, at most, are refined at full resolution
-    margin: float  # how far behind the leader a finalist may be, as a ratio of squared distances
     fine_band: int
+    tries: int = 0  # how many start points of closed curves are tried,
+    gap: int = 0  # more than this many coarse nodes apart,
+    try_band: int = 0
+    peaks: int = 0  # and how many of them are followed up
+
+
+@kernel
+def match_pinned(
+    fine: Level,
+    coarse: Level,
+    room: Room,
+    effort: Effort,
+    pairs: np.ndarray,
+    rotate: bool,
+    found: Found,
+    pins: np.ndarray,
+) -> None:
+    """Match from end to end, through the coarse nodes on the diagonal that `pins` lists."""
+    finer, products = fine.size // coarse.size, np.empty((2, LANES), np.int32)
+    for pair in range(len(pairs)):
+        one, other, warp = pairs[pair, 0], pairs[pair, 1], found.warps[pair % len(found.warps)]
+        unwarped(coarse, one, other, np.intp(1), products)
+        inner = complex(products[0, 0], products[1, 0])
+        for _ in range(_ROUNDS if rotate else 1):
+            turn = _turn_of(inner, rotate)
+            for piece in range(len(pins) - 1):
+                pin, size = pins[piece], pins[piece + 1] - pins[piece]
+                part = warp[finer * pin :]
+                about_diagonal(room, size, effort.coarse_band)
+                fill(coarse, room, Placing(one, other, pin, pin, turn), size, effort.coarse_band)
+                trace(room, size, effort.coarse_band, part)
+                about_warp(room, part, size, finer, np.intp(0), effort.fine_band)
+                pin, size = finer * pin, finer * size
+                fill(fine, room, Placing(one, other, pin, pin, turn), size, effort.fine_band)
+                trace(room, size, effort.fine_band, part)
+                for row in range(size + 1):
+                    part[row] += PARTS * pin
+            inner = inner_along(fine, Placing(one, other, np.intp(0), np.intp(0), turn), warp)
+            if (inner * turn.conjugate()).real > 0.99995 * _score(inner, rotate):
+                break
+        found.inners[pair] = inner
+
+
+@kernel
+def match_closed(
+    fine: Level, coarse: Level, room: Room, effort: Effort, pairs: np.ndarray, rotate: bool, found: Found
+) -> None:
+    """Match from any start. A row of `found` changes only if a better match turns up."""
+    size = coarse.size
+    products, overlaps, gains = np.empty((2, size + LANES), np.int32), np.empty(size), np.empty(size)
+    scores, turns = np.empty(effort.peaks), np.empty(effort.peaks, np.complex128)
+    starts, guides = np.empty((effort.peaks, 2), np.intp), np.empty((effort.peaks, size + 1), np.int32)
+    warp = np.empty(fine.size + 1, np.int32)
+    for pair in range(len(pairs)):
+        one, other = pairs[pair, 0], pairs[pair, 1]
+        _try_starts(coarse, room, effort, one, other, rotate, products, overlaps, gains)
+
+        for peak in range(effort.peaks):
+            left, guide = _largest(gains), guides[peak]
+            gains[left] = -np.inf
+            placing = _unwarped_at(products, one, other, left, rotate)
+            about_diagonal(room, size, effort.coarse_band)
+            fill(coarse, room, placing, size, effort.coarse_band)
+            trace(room, size, effort.coarse_band, guide)
+            placing = _turned(placing, inner_along(coarse, placing, guide), rotate)
+            placing, _, scores[peak] = _refined(coarse, room, placing, rotate, guide, np.intp(_NARROW), guide)
+            starts[peak, 0], starts[peak, 1], turns[peak] = placing.top, placing.left, placing.turn
+
+        good_enough = 1 - _COARSE_LAG * (1 - scores[_largest(scores)] + _COARSE_BLUR)
+        for _ in range(_FINALISTS):
+            peak = _largest(scores)
+            if scores[peak] < good_enough:
+                break
+            scores[peak] = -np.inf
+            placing = Placing(one, other, starts[peak, 0], starts[peak, 1], turns[peak])
+            _polish(fine, room, placing, rotate, guides[peak], effort.fine_band, warp, found, pair)
+
+
+@inner_kernel
+def _try_starts(
+    level: Level,
+    room: Room,
+    effort: Effort,
+    one: int,
+    other: int,
+    rotate: bool,
+    products: np.ndarray,
+    overlaps: np.ndarray,
+    gains: np.ndarray,
+) -> None:
+    """Set `gains[left]` for the most promising start points."""
+    unwarped(level, one, other, level.size, products)
+    for left in range(level.size):
+        overlaps[left], gains[left] = _score(complex(products[0, left], products[1, left]), rotate), -np.inf
+    about_diagonal(room, level.size, effort.try_band)
+    for _ in range(effort.tries):
+        left = _largest(overlaps)
+        if overlaps[left] == -np.inf:
+            break
+        for near in range(left - effort.gap, left + effort.gap + 1):
+            overlaps[near - level.size if near >= level.size else near] = -np.inf
+        gains[left] = fill(
+            level, room, _unwarped_at(products, one, other, left, rotate), level.size, effort.try_band
+        )
+
+
+@inner_kernel
+def _polish(
+    level: Level,
+    room: Room,
+    placing: Placing,
+    rotate: bool,
+    guide: np.ndarray,
+    band: int,
+    warp: np.ndarray,
+    found: Found,
+    pair: int,
+) -> None:
+    """Refine a coarse match for as long as it improves and may yet be the best."""
+    last = -np.inf
+    for _ in range(1 + _ROUNDS):
+        placing, inner, _ = _refined(level, room, placing, rotate, guide, band, warp)
+        score, best = _score(inner, rotate), _score(found.inners[pair], rotate)
+        if not score <= best:
+            found.inners[pair], found.starts[pair, 0], found.starts[pair, 1] = (
+                inner,
+                placing.top,
+                placing.left,
+            )
+            kept = found.warps[pair % len(found.warps)]
+            for row in range(len(warp)):
+                kept[row] = warp[row]
+        if 1 - score > _SETTLED * (1 - last) or 1 - score > _FINE_LAG * (1 - best):
+            break
+        last, guide, band = score, warp, _NARROW
+
+
+@inner_kernel
+def _refined(
+    level: Level, room: Room, placing: Placing, rotate: bool, guide: np.ndarray, band: int, warp: np.ndarray
+) -> tuple[Placing, complex, float]:
+    """Match again in a band about an earlier warp, from its middle. Gives the placing, inner product and gain."""
+    size, old_size = level.size, len(guide) - 1
+    finer, middle = size // old_size, old_size // 2
+    while guide[middle] % PARTS:
+        middle += 1
+    top, left = (placing.top + middle) * finer % size, (placing.left + guide[middle] // PARTS) * finer % size
+    placing = Placing(placing.one, placing.other, top, left, placing.turn)
+    about_warp(room, guide, old_size, finer, middle, band)
+    gain = fill(level, room, placing, size, band)
+    trace(room, size, band, warp)
+    inner = inner_along(level, placing, warp)
+    return _turned(placing, inner, rotate), inner, gain
+
+
+@inner_kernel
+def _unwarped_at(products: np.ndarray, one: int, other: int, left: int, rotate: bool) -> Placing:
+    return Placing(
+        one, other, np.intp(0), left, _turn_of(complex(products[0, left], products[1, left]), rotate)
+    )
+
+
+@inner_kernel
+def _turned(placing: Placing, inner: complex, rotate: bool) -> Placing:
+    return Placing(placing.one, placing.other, placing.top, placing.left, _turn_of(inner, rotate))
 
 
 @inner_kernel
 def _turn_of(inner: complex, rotate: bool) -> complex:
-    size = np.sqrt(inner.real**2 + inner.imag**2)
+    size = _score(inner, rotate)
     return complex(inner.real / size, inner.imag / size) if rotate and size > 1e-9 else 1 + 0j
 
 
@@ -51,129 +224,9 @@ def _score(inner: complex, rotate: bool) -> float:
 
 
 @inner_kernel
-def _unwarped(chords: Chords, one: int, other: int, left: int) -> complex:
-    inner = 0j
-    for node in range(1, chords.count + 1):
-        mine = complex(chords.parts[one, 0, node], chords.parts[one, 1, node])
-        inner += mine * complex(chords.parts[other, 0, left + node], -chords.parts[other, 1, left + node])
-    return inner
-
-
-@inner_kernel
-def _allow_diagonal(room: Room, count: int, width: int) -> None:
-    for row in range(count + 1):
-        room.low[row] = max(row - width // 2, 0)
-        room.high[row] = min(room.low[row] + width - 1, count)
-
-
-@inner_kernel
-def _refined(level, one, other, rotate, width, inner, top, left, guide, warp):
-    """Match again in a band about `guide`, an earlier warp at any resolution, starting from its middle."""
-    chords, room = level
-    count, old = chords.count, len(guide) - 1
-    middle = old // 2
-    while guide[middle] != int(guide[middle]):
-        middle += 1
-    finer, coarser = count / old, old / count
-    new_top, new_left = int((top + middle) * finer + 0.5), int((left + guide[middle]) * finer + 0.5)
-    for row in range(count + 1):
-        place, lap = max((new_top + row) * coarser - top, 0.0), 0
-        while place >= old:
-            place, lap = place - old, lap + old
-        node = int(place)
-        column = (
-            left + lap + guide[node] + (place - node) * (guide[node + 1] - guide[node])
-        ) * finer - new_left
-        low = min(max(int(column + 0.999) - width // 2, 0), count)
-        room.low[row], room.high[row] = low, min(low + width - 1, count)
-    top, left = new_top % count, new_left % count
-    fill(room, chords, one, other, top, left, count, _turn_of(inner, rotate))
-    return trace(room, chords, one, other, top, left, count, warp), top, left
-
-
-@kernel
-def match_pinned(level: Level, first, second, pins, rotate: bool, found: Found) -> None:
-    """Match from end to end through the nodes on the diagonal where `pins[pair]` is true."""
-    chords, room = level
-    for pair in range(len(first)):
-        one, other, warp = first[pair], second[pair], found.warps[pair % len(found.warps)]
-        is_pin = pins[pair % len(pins)]
-        inner = _unwarped(chords, one, other, np.intp(0)) if rotate else 1 + 0j
-        for _ in range(3 if rotate else 1):
-            turn, inner, pin = _turn_of(inner, rotate), 0j, np.intp(0)
-            for end in range(1, chords.count + 1):
-                if is_pin[end]:
-                    allow_all(room, end - pin)
-                    fill(room, chords, one, other, pin, pin, end - pin, turn)
-                    inner += trace(room, chords, one, other, pin, pin, end - pin, warp[pin:])
-                    for row in range(pin, end + 1):
-                        warp[row] += pin
-                    pin = end
-        found.inners[pair] = inner
-
-
-@kernel
-def match_closed(
-    fine: Level, coarse: Level, first, second, rotate: bool, effort: Effort, found: Found
-) -> None:
-    chords, room = coarse
-    count, zero = chords.count, np.intp(0)
-    gains, turns, warp = np.empty(count), np.empty(count, np.complex128), np.empty(fine.chords.count + 1)
-    scores, inners = np.empty(effort.peaks), np.empty(effort.peaks, np.complex128)
-    starts, guides = np.empty((effort.peaks, 2), np.intp), np.empty((effort.peaks, count + 1))
-    for pair in range(len(first)):
-        one, other = first[pair], second[pair]
-        _allow_diagonal(room, count, effort.rough_band)
-        for left in range(count):
-            gains[left], turns[left] = -9, _turn_of(_unwarped(chords, one, other, left), rotate)
-            if left % effort.spacing == 0:
-                gains[left] = fill(room, chords, one, other, zero, left, count, turns[left])
-
-        for peak in range(effort.peaks):
-            left = _largest(gains)
-            gains[left - 1] = gains[left] = gains[(left + 1) % count] = -9
-            guide = guides[peak]
-            _allow_diagonal(room, count, effort.coarse_band)
-            fill(room, chords, one, other, zero, left, count, turns[left])
-            inner = trace(room, chords, one, other, zero, left, count, guide)
-            inner, top, left = _refined(
-                coarse, one, other, rotate, effort.rough_band, inner, zero, left, guide, guide
-            )
-            scores[peak], inners[peak], starts[peak, 0], starts[peak, 1] = (
-                _score(inner, rotate),
-                inner,
-                top,
-                left,
-            )
-
-        best, good_enough = -9.0, 1 - (1 - min(scores[_largest(scores)], 0.999)) * effort.margin
-        for _ in range(effort.finalists):
-            peak = _largest(scores)
-            if scores[peak] < good_enough:
-                break
-            scores[peak] = -np.inf
-            inner, top, left = inners[peak], starts[peak, 0], starts[peak, 1]
-            inner, top, left = _refined(
-                fine, one, other, rotate, effort.fine_band, inner, top, left, guides[peak], warp
-            )
-            inner, top, left = _refined(
-                fine, one, other, rotate, effort.fine_band, inner, top, left, warp, warp
-            )
-            if _score(inner, rotate) > best:
-                best, found.inners[pair], found.starts[pair, 0], found.starts[pair, 1] = (
-                    _score(inner, rotate),
-                    inner,
-                    top,
-                    left,
-                )
-                for row in range(len(warp)):
-                    found.warps[pair % len(found.warps), row] = warp[row]
-
-
-@inner_kernel
 def _largest(values: np.ndarray) -> int:
-    best = 0
+    best, value = np.intp(0), values[0]
     for index in range(len(values)):
-        if values[index] > values[best]:
-            best = index
+        if values[index] > value:
+            best, value = index, values[index]
     return best

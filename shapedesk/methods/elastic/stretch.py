@@ -1,5 +1,6 @@
 """The stretch of an outline that is matched, and the landmarks that two stretches share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -50,7 +51,7 @@ class Stretch:
         return {name: share for name, share in shares.items() if 0 < share < 1 and name not in (START, END)}
 
 
-def smooth_srvf(at, nodes: np.ndarray, cyclic: bool) -> np.ndarray:
+def smooth_srvf(at: Callable[[np.ndarray], np.ndarray], nodes: np.ndarray, cyclic: bool) -> np.ndarray:
     middles, reach = (nodes[1:] + nodes[:-1]) / 2, (nodes[1:] - nodes[:-1]) * (STENCIL / 2)
     ends = np.array([middles - reach, middles + reach])
     if not cyclic:
@@ -59,23 +60,18 @@ def smooth_srvf(at, nodes: np.ndarray, cyclic: bool) -> np.ndarray:
     return srvf_of((after - before) * (reach / (ends[1] - ends[0])))
 
 
-def pinned(first: Stretch, second: Stretch, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Nodes on each stretch, placed so that shared landmarks fall on the same node, and which nodes those are.
+def pinned(first: Stretch, second: Stretch, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """A node out of `size` for each end and shared landmark, and [pin, stretch] the shares at which they lie.
 
-    A landmark is passed over if it comes in another order on the two, or crowds the one before.
+    A landmark is passed over if it comes in another order on the two stretches.
     """
     names = sorted(first.marks.keys() & second.marks.keys(), key=lambda name: (name != START, name))
     marks = np.array([(first.marks[name], second.marks[name]) for name in names])
     origin = marks[0] if first.cyclic else np.zeros(2)
     pins, shares = [0], [np.zeros(2)]
-    for share in sorted((marks - origin) % 1, key=np.mean):
-        pin = round(share.mean() * count)
-        if pins[-1] < pin < count and (share > shares[-1]).all():
+    for share in sorted((marks - origin) % 1, key=np.sum):
+        pin = max(min(round(share.mean() * size), size - 1), pins[-1] + 1)
+        if pin < size and (share > shares[-1] + 1e-9).all() and (share < 1 - 1e-9).all():
             pins.append(pin)
             shares.append(share)
-    knots = np.array([*shares, (1, 1)]) + origin
-    nodes = np.arange(count + 1)
-    mine, theirs = (np.interp(nodes, [*pins, count], each) for each in knots.T)
-    is_pin = np.zeros(count + 1, bool)
-    is_pin[[*pins, count]] = True
-    return mine, theirs, is_pin
+    return np.array([*pins, size]), np.array([*shares, (1, 1)]) + origin

@@ -14,7 +14,7 @@ ones that have no momentum, which are carried along and change nothing.
 import numpy as np
 
 from shapedesk.core.compiled import inner_kernel, kernel
-from shapedesk.methods.lanes import LANES, larger, load, multiply_add, spread, store
+from shapedesk.methods.lanes import LANES, Lanes, larger, load, multiply_add, spread, store
 
 _MOST_ROUNDS = 40
 _MEMORY = 8
@@ -22,7 +22,7 @@ _SETTLED = 1e-3  # stop when a step promises less than this share of the cost
 
 
 @inner_kernel
-def _gaussian(squares: np.ndarray) -> np.ndarray:
+def _gaussian(squares: Lanes) -> Lanes:
     """exp(-squares / 2), as the 16th power of a short series."""
     small = larger(squares * spread(-1 / 32), spread(-0.9))
     value = multiply_add(small, spread(1 / 120), spread(1 / 24))
@@ -41,7 +41,7 @@ def _forwards(states: np.ndarray, kernels: np.ndarray, count: int) -> None:
         for block in range(0, padded, LANES):
             at = 4 * padded * step + block
             x, y, px, py = _four(states, at, padded)
-            vx = vy = fx = fy = spread(0)
+            vx = vy = fx = fy = spread(0.0)
             for j in range(count):
                 dx, dy = x - spread(states[step, 0, j]), y - spread(states[step, 1, j])
                 qx, qy = spread(states[step, 2, j]), spread(states[step, 3, j])
@@ -64,7 +64,7 @@ def _backwards(states: np.ndarray, kernels: np.ndarray, slopes: np.ndarray, coun
             at, kept = 4 * padded * step + block, (step * padded + block) * count
             x, y, px, py = _four(states, at, padded)
             ax, ay, bx, by = _four(slopes, at + 4 * padded, padded)
-            gx = gy = hx = hy = spread(0)
+            gx = gy = hx = hy = spread(0.0)
             for j in range(count):
                 near = load(kernels, kept + LANES * j)
                 dx, dy = x - spread(states[step, 0, j]), y - spread(states[step, 1, j])
@@ -93,9 +93,7 @@ def _four(array: np.ndarray, at: int, stride: int) -> tuple:
 
 
 @inner_kernel
-def _step(
-    array: np.ndarray, source: int, target: int, stride: int, tick: np.ndarray, *rates: np.ndarray
-) -> None:
+def _step(array: np.ndarray, source: int, target: int, stride: int, tick: Lanes, *rates: Lanes) -> None:
     for part in range(4):
         store(
             array,
@@ -105,7 +103,15 @@ def _step(
 
 
 @inner_kernel
-def _cost(momenta, target, stiffness, states, kernels, slopes, gradient) -> float:
+def _cost(
+    momenta: np.ndarray,
+    target: np.ndarray,
+    stiffness: float,
+    states: np.ndarray,
+    kernels: np.ndarray,
+    slopes: np.ndarray,
+    gradient: np.ndarray,
+) -> float:
     """Shoot from `states[0]` with these momenta. All vectors are the x parts, and then the y parts."""
     count, steps = len(momenta) // 2, len(states) - 1
     for index in range(2 * count):
@@ -141,7 +147,16 @@ def _add(vector: np.ndarray, factor: float, other: np.ndarray, out: np.ndarray) 
 
 
 @inner_kernel
-def _uphill(gradient, guess, moves, changes, remembered: int, weights, spare, out) -> None:
+def _uphill(
+    gradient: np.ndarray,
+    guess: np.ndarray,
+    moves: np.ndarray,
+    changes: np.ndarray,
+    remembered: int,
+    weights: np.ndarray,
+    spare: np.ndarray,
+    out: np.ndarray,
+) -> None:
     """L-BFGS: the gradient times an inverse Hessian, which is `guess` corrected by the latest moves."""
     count, oldest = len(guess), max(remembered - _MEMORY, 0)
     _add(gradient, 0.0, gradient, spare)
@@ -157,7 +172,16 @@ def _uphill(gradient, guess, moves, changes, remembered: int, weights, spare, ou
 
 
 @kernel
-def shoot(start, target, guess, stiffness: float, states, kernels, slopes, momenta) -> float:
+def shoot(
+    start: np.ndarray,
+    target: np.ndarray,
+    guess: np.ndarray,
+    stiffness: float,
+    states: np.ndarray,
+    kernels: np.ndarray,
+    slopes: np.ndarray,
+    momenta: np.ndarray,
+) -> float:
     """Find the momenta of least cost, and return the cost. `states` is left holding their path.
 
     `guess` is roughly the inverse Hessian for one axis. `momenta` and `slopes` come in as zeros.
