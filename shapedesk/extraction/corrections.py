@@ -141,7 +141,7 @@ def _mirrored(result: Extraction, axis: Axis, side: Side) -> Extraction:
         # A bridge is a guess, so a side that has one must be clearly shorter to be preferred.
         lengths = [length_of(evenly(half, 300, False), False) for half in (left, right)]
         for curve in result.bridge_curves:
-            lengths[int(transformed(curve, axis.frame)[:, 0].mean() > 0)] += 0.2 * length_of(curve, False)
+            lengths[int(transformed(curve, axis.frame)[:, 0].mean() > 0)] += 0.1 * length_of(curve, False)
         side = Side.LEFT if lengths[0] <= lengths[1] else Side.RIGHT
     profile = mean_profile(left, right) if side == Side.MEAN else left if side == Side.LEFT else right
     reflection = transformed(profile * MIRROR if side == Side.RIGHT else profile, np.linalg.inv(axis.frame))

@@ -79,26 +79,28 @@ def shrunk(pixels: np.ndarray, factor: int) -> np.ndarray:
     return np.concatenate([np.asarray(Image.fromarray(pixels[at : at + band]).reduce(factor)) for at in rows])
 
 
-def grey_of(pixels: np.ndarray) -> np.ndarray:
-    """Grey levels, with white paper behind whatever is see-through."""
-    if pixels.ndim == 2:
+def blurred(values: np.ndarray) -> np.ndarray:
+    """Floats under a 3 x 3 binomial filter. Slices are several times quicker than scipy's filters."""
+    padded = np.pad(values, 1, mode="edge")
+    rows = padded[:-1] + padded[1:]
+    rows = rows[:-1] + rows[1:]
+    both = rows[:, :-1] + rows[:, 1:]
+    return (both[:, :-1] + both[:, 1:]) / 16
+
+
+def on_white(pixels: np.ndarray) -> np.ndarray:
+    """Pixels with white paper behind whatever is see-through."""
+    if pixels.shape[2:] != (4,):
         return pixels
     image = Image.fromarray(pixels)
-    if image.mode == "RGBA":
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-    return np.asarray(image.convert("L"))
+    return np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, "white"), image))[..., :3]
+
+
+def grey_of(pixels: np.ndarray) -> np.ndarray:
+    return pixels if pixels.ndim == 2 else np.asarray(Image.fromarray(on_white(pixels)).convert("L"))
 
 
 def frame_of(array: np.ndarray, depth: int = 1) -> np.ndarray:
     """The cells along the four sides, in one row."""
     sides = (array[:depth], array[-depth:], array[:, :depth], array[:, -depth:])
     return np.concatenate([side.reshape(-1, *array.shape[2:]) for side in sides])
-
-
-def box_of(mask: np.ndarray, margin: int = 0) -> tuple[slice, slice]:
-    """The rows and columns that hold all of a mask, which is not empty."""
-    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-    return (
-        slice(max(rows[0] - margin, 0), rows[-1] + 1 + margin),
-        slice(max(columns[0] - margin, 0), columns[-1] + 1 + margin),
-    )

@@ -2,12 +2,66 @@
 
 import numpy as np
 
-from shapedesk.extraction.field import Field, Grid, Kind
-from shapedesk.extraction.tones import plain_field
+from shapedesk.extraction.drawings import drawing_field, ink_of, is_line_work
+from shapedesk.extraction.field import Field, Grid, Kind, frame_of, grey_of
+from shapedesk.extraction.photographs import photograph_field
+from shapedesk.extraction.tones import has_two_tones, is_solid, plain_field
 
 
 def automatic_field(pixels: np.ndarray, grid: Grid) -> Field:
+    """If all that is found is a mount, a tray or a ruled border, the object is sought inside it."""
+    field = _field(pixels, grid)
+    panel = _panel(field)
+    if panel is None:
+        return field
+    (left, top), (right, bottom) = np.rint(grid.cells(panel)).astype(int)
+    inner = _field(pixels[top:bottom, left:right], grid.window(top, left))
+    found = inner.levels > inner.threshold
+    return inner if found.mean() > 0.002 and frame_of(found).mean() < 0.1 else field
+
+
+def _field(pixels: np.ndarray, grid: Grid) -> Field:
+    if pixels.ndim == 3 and pixels.shape[2] == 4 and (frame_of(pixels[..., 3]) < 128).mean() > 0.1:
+        opacity = np.ascontiguousarray(pixels[..., 3])
+        if is_line_work(opacity):
+            return drawing_field(opacity, grid)
+        return Field(opacity, grid, 127.5, Kind.SILHOUETTE)
     plain = plain_field(pixels, grid)
-    if plain.dark:
-        return Field(255 - plain.levels, grid, 255 - plain.threshold, Kind.SILHOUETTE)
-    return Field(plain.levels, grid, plain.threshold, Kind.SILHOUETTE)
+    levels = 255 - plain.levels if plain.dark else plain.levels
+    threshold = 255 - plain.threshold if plain.dark else plain.threshold
+    two_tones = has_two_tones(levels, threshold)
+    if not (two_tones and is_solid(levels > threshold)):
+        ink = ink_of(255 - levels if two_tones else grey_of(pixels))
+        if is_line_work(ink):
+            return drawing_field(ink, grid)
+    return Field(levels, grid, threshold, Kind.SILHOUETTE) if two_tones else photograph_field(pixels, grid)
+
+
+def _panel(field: Field) -> np.ndarray | None:
+    """The top left and bottom right just inside a large upright rectangle, if that is what a field holds."""
+    found = field.levels > field.threshold
+    if not found.any():
+        return None
+    # Captions in the margin must not count, so the box is that of the long runs alone.
+    rows, columns = (
+        np.flatnonzero(np.count_nonzero(found, axis=axis) > 0.5 * found.shape[axis]) for axis in (1, 0)
+    )
+    if (
+        min(len(rows), len(columns)) < 2
+        or np.ptp(rows) * np.ptp(columns) < 0.35 * found.size
+        or min(found.shape) < 60
+    ):
+        return None
+    box = found[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    band = max(2, min(box.shape) // 70)
+    sides = (
+        box[:band].any(axis=0),
+        box[-band:].any(axis=0),
+        box[:, :band].any(axis=1),
+        box[:, -band:].any(axis=1),
+    )
+    if min(side.mean() for side in sides) < 0.97:
+        return None
+    return field.grid.positions(
+        np.array([[columns[0], rows[0]], [columns[-1], rows[-1]]]) + [[band], [-band]]
+    )

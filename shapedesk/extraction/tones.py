@@ -29,3 +29,28 @@ def _backdrop_is_light(light: np.ndarray) -> bool:
     ends = (slice(reach), slice(-reach, None))
     corners = np.mean([light[rows, columns].mean() for rows in ends for columns in ends])
     return bool(2 * corners + frame_of(light).mean() > 1.5)
+
+
+def has_two_tones(levels: np.ndarray, threshold: float) -> bool:
+    """Whether all is one of two levels, but for thin fringes: soft edges, and the ringing of a JPEG."""
+    counts, divide = histogram_of(levels), int(threshold) + 1
+    if not counts[:divide].any() or not counts[divide:].any():
+        return False
+    low, high = int(counts[:divide].argmax()), divide + int(counts[divide:].argmax())
+    slack = max(3, (high - low) // 30)
+    neither = (np.abs(LEVELS - low) > slack) & (np.abs(LEVELS - high) > slack)
+    if high - low < 60 or counts[neither].sum() > 0.2 * levels.size:
+        return False
+    return np.count_nonzero(_cores(neither[levels[::2, ::2]])) <= counts[divide:].sum() / 4000
+
+
+def is_solid(mask: np.ndarray) -> bool:
+    """Whether most of a mask lies well inside it, as it does not in line work."""
+    sample = mask[::2, ::2]
+    return np.count_nonzero(_cores(sample)) > 0.4 * np.count_nonzero(sample)
+
+
+def _cores(mask: np.ndarray) -> np.ndarray:
+    """The cells whose eight neighbours are all in the mask too."""
+    rows = mask[:-2] & mask[1:-1] & mask[2:]
+    return rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:]

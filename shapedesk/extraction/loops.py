@@ -1,0 +1,124 @@
+"""Loop handles. The inner edge of the hole is the real wall, so only the two attachments are guessed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from scipy.spatial import cKDTree
+
+from shapedesk.extraction.bridges import spline
+from shapedesk.extraction.profile import UP, Profile, Repair, degrees, steps
+from shapedesk.extraction.tracing import parts_of, ring_of
+from shapedesk.geometry.curves import evenly, length_of, stretch, turn, unit
+
+_THICKEST_HANDLE = 0.16
+_SMALLEST_HOLE = 2e-4
+_OPENWORK = 0.03  # holes within twice this of each other belong to one handle
+
+
+def loop_repairs(profile: Profile, holes: Sequence[np.ndarray]) -> list[Repair]:
+    """A repair for each hole on this side that has a handle round it, largest first."""
+    shapes = [shapely.Polygon(hole[:: len(hole) // 150 + 1]) for hole in holes if hole[:, 0].min() > 0.025]
+    grown = [shape.buffer(_OPENWORK, 4) for shape in shapes if shape.area > _SMALLEST_HOLE]
+    repairs = []
+    for group in parts_of(shapely.union_all(grown).buffer(-_OPENWORK, 4)):
+        hole = ring_of(group.exterior, anticlockwise=False)
+        repair = _repair(profile, evenly(hole, max(steps(length_of(hole, True)), 16), True))
+        if repair:
+            repairs.append(repair)
+    return repairs
+
+
+def _repair(profile: Profile, hole: np.ndarray) -> Repair | None:
+    lowest, highest = int(hole[:, 1].argmin()), int(hole[:, 1].argmax())
+    inner, outer = stretch(hole, lowest, highest), stretch(hole, highest, lowest)
+    gaps, across = cKDTree(profile.points).query(outer)
+    thickness = float(np.median(gaps))
+    inner = inner[: np.argmax(np.r_[inner[:, 1], np.inf] > profile.y[-1])]
+    if thickness > _THICKEST_HANDLE or len(inner) < 5:
+        return None
+    to_hole = cKDTree(hole).query(profile.points)[0]
+    on_handle = (to_hole < 2.5 * thickness + 0.03) | (profile.y > profile.y[-1] + 0.01)
+    middle = int(np.median(across))
+    start = middle - int(np.argmin(np.r_[on_handle[middle::-1], False]))
+    stop = middle + int(np.argmin(np.r_[on_handle[middle:], False]))
+    corners = [each for each in profile.corners(12) if start < each < stop]
+
+    def clearest(junctions: list[int]) -> int | None:
+        return max(
+            junctions, key=lambda each: profile.hollowness[each] / (to_hole[each] + thickness), default=None
+        )
+
+    floor, ceiling = inner[0, 1] + 0.25 * np.ptp(inner[:, 1]), inner[-1, 1] - 0.25 * np.ptp(inner[:, 1])
+    below = clearest([each for each in corners if each < middle and profile.y[each] < floor])
+    # A handle comes back inwards to its upper attachment. Other corners up there are its own.
+    above = clearest(
+        [
+            each
+            for each in corners
+            if each > middle and profile.y[each] > ceiling and profile.before(each)[0] < -0.2
+        ]
+    )
+    at_rim = profile.is_top(stop - 1 if above is None else above)
+    if above is None and (not corners or (below is None and not at_rim)):
+        return None  # the contour runs by undisturbed, so this is a highlight or a painted patch
+
+    clear = np.flatnonzero(to_hole > 1.8 * thickness)
+    first = max(clear[clear < middle], default=0) if below is None else profile.past(below, -1)
+    last = min(clear[clear > middle], default=profile.end) if above is None else profile.past(above, 1)
+    half, upside_down = len(inner) // 2, np.array([1, -1])
+    lower = _joined(
+        inner[half::-1] * upside_down, profile.at(first) * upside_down, profile.before(first + 2) * [-1, 1]
+    )
+    if at_rim:
+        last, upper = _to_rim(profile, inner[half:], hole, thickness, None if above is None else last)
+    else:
+        upper = _joined(inner[half:], profile.at(last), profile.after(last - 2, 0.02))
+    return (
+        Repair(int(first), int(last), np.concatenate([lower[:0:-1] * upside_down, upper]))
+        if first < last
+        else None
+    )
+
+
+def _directions(edge: np.ndarray) -> np.ndarray:
+    index = np.arange(len(edge))
+    return unit(edge[np.minimum(index + 1, len(edge) - 1)] - edge[np.maximum(index - 2, 0)])
+
+
+def _joined(edge: np.ndarray, target: np.ndarray, onwards: np.ndarray) -> np.ndarray:
+    """A hole's rising edge for as long as it heads for the wall beyond the attachment, then a spline to that."""
+    directions, chords = _directions(edge), unit(target - edge)
+    # A convex wall heads outside the chord by as much as it arrives inside it. The handle's root heads further out.
+    allowed = np.radians(10) + np.clip(turn(chords, onwards), 0, np.radians(35))
+    trusted = np.flatnonzero(turn(directions, chords) <= allowed)
+    end = max(int(trusted[-1]) - 1, 0) if len(trusted) else 0
+    return np.concatenate([edge[:end], spline(np.array([edge[end], target]), directions[end], onwards)])
+
+
+def _to_rim(
+    profile: Profile, edge: np.ndarray, hole: np.ndarray, thickness: float, last: int | None
+) -> tuple[int, np.ndarray]:
+    """The wall up to the top, where a handle hides the edge of the rim. `last` is where it meets the top."""
+
+    def top_at(x: float) -> int:
+        return int(np.flatnonzero(profile.x >= min(x, profile.x.max()))[-1])
+
+    neck = float(edge[:, 0].min())
+    reach = float(hole[hole[:, 1] > hole[:, 1].max() - thickness, 0].max())
+    sag = profile.y[top_at(neck)] - profile.y[top_at(reach + 0.7 * thickness)]
+    if abs(sag) < 0.5 * thickness and (last is None or profile.y[top_at(reach)] < profile.y[last] + 0.02):
+        # The top runs level right over the handle, which therefore holds up an overhanging rim.
+        last = top_at(reach + 0.3 * thickness)
+        underside = np.array([profile.x[last] - 0.1 * thickness, edge[-1, 1]])
+        return last, np.concatenate([edge, [underside, profile.at(last)]])
+
+    directions = _directions(edge)
+    steep = np.flatnonzero(np.abs(turn(UP, directions)) < np.radians(50))
+    end = max(int(steep[-1]) - 2, 0) if len(steep) else 0
+    height = profile.y[top_at(edge[end, 0]) if last is None else last]
+    flare = np.tan(np.radians(np.clip(degrees(directions[end], UP), -40, 40)) / 2)
+    lip = np.array([edge[end, 0] + flare * max(height - edge[end, 1], 0), height])
+    last = top_at(lip[0]) if last is None else last
+    corner = [lip] if lip[0] > profile.x[last] + 0.01 else []
+    return last, np.concatenate([edge[: end + 1], [*corner, profile.at(last)]])

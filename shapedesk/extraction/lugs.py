@@ -1,0 +1,116 @@
+"""Handles that show no hole: lugs, cup handles seen edge on, and whatever stands out on one side only."""
+
+from itertools import combinations
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from shapedesk.extraction.bridges import spline
+from shapedesk.extraction.profile import INWARDS, UP, Profile, Repair, degrees, steps
+from shapedesk.geometry.curves import cross, unit
+from shapedesk.geometry.outline import signed_area
+
+_SHARP = 18  # degrees
+_LEAST_PROJECTION = 0.04  # anything lower is a moulding
+_MOST_CORNERS = 24
+
+
+def lug_repairs(profile: Profile) -> list[Repair]:
+    """Whatever stands well out from a wall that runs on beyond it, most prominent first.
+
+    A rim has no wall above it and a foot has none below, so neither is ever taken for a lug.
+    """
+    corners = sorted(
+        sorted(profile.corners(_SHARP), key=lambda each: -profile.hollowness[each])[:_MOST_CORNERS]
+    )
+    found = []
+    for low, high in combinations(corners, 2):
+        prominence = _as_lug(profile, low, high) or _as_high_handle(profile, low, high)
+        if prominence:
+            first, last = profile.past(low, -1), profile.past(high, 1)
+            ends = profile.points[[first, last]]
+            wall = spline(ends, profile.before(first + 2), profile.after(last - 2, 0.02))
+            found.append((prominence, Repair(first, last, wall)))
+    repairs = [repair for _, repair in sorted(found, key=lambda each: -each[0])]
+    return repairs + [repair for corner in corners if (repair := _level_with_rim(profile, corner))]
+
+
+def _as_lug(profile: Profile, low: int, high: int) -> float:
+    part = profile.points[low : high + 1]
+    chord = part[-1] - part[0]
+    width, projection = np.hypot(*chord), cross(part - part[0], unit(chord)).max()
+    if width > 0.42 or projection < max(_LEAST_PROJECTION, 0.38 * width) or not 0 < signed_area(part) < 0.05:
+        return 0.0
+    below, above = degrees(profile.before(low), chord), degrees(chord, profile.after(high, 0.016))
+    body = max(profile.x[:low].max(), profile.x[high:].max())
+    on_the_body = part[[0, -1], 0].min() > 0.45 * body and part[0, 1] > profile.y.min() + 0.12 * np.ptp(
+        profile.y
+    )
+    if not on_the_body or max(abs(below), abs(above)) > 50 or chord[1] < 0 or profile.is_top(high):
+        return 0.0
+    return float(projection / (width + 0.05) * (1 - (abs(below) + abs(above)) / 150))
+
+
+def _as_high_handle(profile: Profile, low: int, high: int) -> float:
+    """One that rises above the rim and comes down on to its edge."""
+    part = profile.points[low : high + 1]
+    chord = part[-1] - part[0]
+    rises = part[:, 1].max() > max(profile.y[high], profile.y[-1]) + 0.025
+    if not (rises and profile.is_top(high) and chord[1] > 0 and 0 < signed_area(part) < 0.15):
+        return 0.0
+    astray = abs(degrees(profile.before(low), chord))
+    return float(0.1 / (1 + np.hypot(*chord))) if astray < 40 and part[0, 0] > 0.6 * part[-1, 0] else 0.0
+
+
+def _level_with_rim(profile: Profile, corner: int) -> Repair | None:
+    """A cup's handle, flush with the rim: far longer and thinner than the lip of any steep-sided vessel."""
+    part = profile.points[corner:]
+    outside = part[part[:, 0] > part[0, 0] + 0.03]
+    length, wall = part[:, 0].max() - part[0, 0], profile.before(corner)
+    if length < 0.2 or length < 2.5 * np.ptp(outside[:, 1]) or profile.y[-1] - part[0, 1] > 0.12:
+        return None
+    if abs(degrees(wall, UP)) > 35 or part[0, 0] < 0.85 * profile.x[: corner + 1].max():
+        return None
+    first = profile.past(corner, -1)
+    lip = profile.x[first] + wall[0] / wall[1] * (profile.y[-1] - profile.y[first])
+    last = int(np.flatnonzero(profile.x >= lip)[-1])
+    return Repair(first, last, profile.points[[first, last]])
+
+
+def crest_foot(profile: Profile) -> int | None:
+    """Where the rim meets a high handle that faces the camera, and so stands up in the middle of it."""
+    for corner in profile.corners(45):
+        level, rise = profile.y[corner], profile.y[corner:].max() - profile.y[corner]
+        near_top = np.flatnonzero(profile.y[:corner] > level - 0.2)
+        if not len(near_top) or not 0.02 < rise < 0.3:
+            continue
+        lip = near_top[profile.x[near_top].argmax()]
+        # A rim is widest at its very top, where a bottle's flat shoulder goes on widening.
+        is_rim = level - profile.y[lip] < 0.06 and profile.x[near_top[0]] < profile.x[lip] - 0.01
+        is_narrow = profile.x[corner:].max() < 0.45 * profile.x[lip]
+        if is_rim and is_narrow and abs(degrees(profile.before(corner), INWARDS)) < 20:
+            return profile.past(corner, -1)
+    return None
+
+
+def one_sided_repairs(profile: Profile, other: np.ndarray) -> list[Repair]:
+    """What juts out at a corner beyond the other side, such as a spout. The other side gives the wall.
+
+    Without the corner, it is rather the other side that has lost a piece.
+    """
+    opposite = Profile(other)
+    gaps, across = cKDTree(opposite.points).query(profile.points)
+    along = opposite.at(across + 2) - opposite.at(across - 2)
+    beyond = gaps * np.sign(cross(profile.points - opposite.points[across], along))
+    bounds = np.flatnonzero(np.diff(np.r_[False, beyond > 0.015, False])).reshape(-1, 2)
+    corners, near = np.array(profile.corners(30), dtype=int), steps(0.03)
+    repairs = []
+    for start, stop in bounds:
+        first, last = max(start - near, 0), min(stop + near, profile.end)
+        at_ends = corners[np.minimum(np.abs(corners - start), np.abs(corners - stop)) <= near]
+        juts = (profile.hollowness[at_ends] > opposite.hollowness[across[at_ends]] + 25).any()
+        if juts and beyond[start:stop].max() > 0.06 and across[first] + 2 < across[last]:
+            wall = opposite.points[across[first] : across[last] + 1]
+            shifts = np.linspace(profile.at(first) - wall[0], profile.at(last) - wall[-1], len(wall))
+            repairs.append(Repair(int(first), int(last), wall + shifts))
+    return repairs

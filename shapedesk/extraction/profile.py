@@ -1,0 +1,79 @@
+"""One side of an upright vessel, in the form in which handles are sought."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d
+
+from shapedesk.geometry.curves import evenly, length_of, turn, unit
+
+STEP = 0.004  # between points; all lengths here are shares of the vessel's size
+UP, INWARDS = np.array([0.0, 1.0]), np.array([-1.0, 0.0])
+
+
+class Repair(NamedTuple):
+    """The wall that stands for a profile's points from `first` to `last`, with both of those at its ends."""
+
+    first: int
+    last: int
+    wall: np.ndarray
+
+
+def steps(length: float) -> int:
+    return round(length / STEP)
+
+
+def degrees(a: np.ndarray, b: np.ndarray) -> float:
+    """From one direction to another. Going up a profile, more than 0 is inwards."""
+    return float(np.degrees(turn(a, b)))
+
+
+class Profile:
+    """Evenly spaced points from the axis at the foot to the axis at the top, with x outwards."""
+
+    def __init__(self, points: np.ndarray) -> None:
+        self.points = evenly(points, max(steps(length_of(points, False)), 8), False)
+        self.x, self.y = self.points.T
+        self.end = len(self.points) - 1
+        index, arm = np.arange(len(self.points)), steps(0.02)
+        behind, ahead = self.points - self.at(index - arm), self.at(index + arm) - self.points
+        self.hollowness = -np.degrees(turn(behind, ahead))
+
+    def at(self, index: int | np.ndarray) -> np.ndarray:
+        return self.points[np.clip(index, 0, self.end)]
+
+    def nearest(self, position: np.ndarray) -> int:
+        return int(np.hypot(*(self.points - position).T).argmin())
+
+    def corners(self, least: float) -> list[int]:
+        """The places where the profile turns outwards by at least so many degrees, as it does into a handle."""
+        peaks = self.hollowness == maximum_filter1d(self.hollowness, 2 * steps(0.016) + 1)
+        return np.flatnonzero(peaks & (self.hollowness >= least)).tolist()
+
+    def before(self, index: int, reach: float = 0.04) -> np.ndarray:
+        """The direction in which the profile comes to a place, clear of any rounding there."""
+        return unit(self.at(index - 2) - self.at(index - 2 - steps(reach)))
+
+    def after(self, index: int, reach: float = 0.04) -> np.ndarray:
+        return unit(self.at(index + 2 + steps(reach)) - self.at(index + 2))
+
+    def past(self, corner: int, way: int) -> int:
+        """Where the wall resumes beyond the fillet of a corner, going up (1) or down (-1)."""
+        index = corner + 2 * way
+        while 1 < index < self.end - 1 and abs(index - corner) < steps(0.035):
+            if self.hollowness[index + 2 * way] < 0.4 * self.hollowness[corner]:
+                break
+            index += way
+        return int(np.clip(index, 0, self.end))
+
+    def is_top(self, index: int) -> bool:
+        """Whether all that lies beyond a place is the top of the vessel: level, or a shallow arc."""
+        rest = self.points[min(index + 2, self.end) :] - self.at(index + 2)
+        return bool((np.abs(rest[:, 1]) < 0.012 - 0.45 * rest[:, 0]).all())
+
+    def repaired(self, repairs: list[Repair]) -> np.ndarray:
+        pieces, start = [], 0
+        for repair in sorted(repairs, key=lambda each: each.first):
+            pieces += [self.points[start : repair.first], repair.wall]
+            start = repair.last + 1
+        return np.concatenate([*pieces, self.points[start:]])
