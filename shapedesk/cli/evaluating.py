@@ -24,7 +24,7 @@ Splits = Annotated[
     int | None, typer.Option(min=1, max=10_000, metavar="N", help="How many times to divide the objects.")
 ]
 Seed = Annotated[
-    int, typer.Option(min=0, max=2**32, metavar="N", help="The same seed gives the same splits.")
+    int, typer.Option(min=0, max=2**31 - 1, metavar="N", help="The same seed gives the same splits.")
 ]
 LabelColumn = Annotated[
     str | None, typer.Option(metavar="COLUMN", help="Take this catalogue column as the class.")
@@ -102,7 +102,9 @@ def rank(
     _say_all(note for each in ranking.evaluations for note in each.notes)
     for place, each in enumerate(ranking.evaluations):
         print(
-            f"{each.approach.method:12} {each.approach.classifier:7} {with_interval(each)}  {ranking.verdict(place)}"
+            f"{each.approach.method:12} {each.approach.classifier:7}",
+            with_interval(each),
+            ranking.verdict(place),
         )
     print(f"Always guessing the commonest class scores {ranking.plan.baseline:.3f}.")
     if matrices:

@@ -64,9 +64,7 @@ def confidence(project):
     for method in ("auto", "srvf-closed"):
         found = classify(project, method).reliability
         covered, right = found.confident / found.checked, found.confident_right / max(found.confident, 1)
-        print(
-            f"{method}: {covered:.1%} have 0.9 or more, and {right:.1%} of those are right; Brier {found.brier:.3f}"
-        )
+        print(f"{method}: {covered:.1%} at 0.9 or more, {right:.1%} of those right, Brier {found.brier:.3f}")
 
 
 def review(project):

@@ -6,13 +6,22 @@ from typing import Any
 
 from shapedesk.analysis.classifier import Choice
 from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.parameters import Parameter
 from shapedesk.methods.registry import METHODS
 from shapedesk.project.item import Item
 from shapedesk.workflows.compare import can_compare
 
 AUTO = "auto"
 AUTO_TITLE = "Automatic (the quick methods combined)"
-CLASSIFIERS = {"knn": "nearest neighbours", "kernel": "kernel ridge"}
+AUTO_SUMMARY = "Weighs the quick methods by how well each tells your classes apart."
+CLASSIFIER = Parameter(
+    "classifier",
+    "Classifier",
+    "knn lets the nearest objects vote, and kernel weighs them all. The default is kernel for the automatic "
+    "method, and knn for any other.",
+    "default",
+    choices=("default", "knn", "kernel"),
+)
 # A method with less of the weight than this goes unmentioned.
 _WORTH_NAMING = 0.05
 
@@ -31,9 +40,8 @@ class Approach:
             raise ShapedeskError(
                 f"There is no method called {method}. Choose one of: {', '.join([AUTO, *METHODS])}."
             )
-        classifier = classifier or ("kernel" if method == AUTO else "knn")
-        if classifier not in CLASSIFIERS:
-            raise ShapedeskError(f"There is no classifier called {classifier}. Choose knn or kernel.")
+        if classifier is None or CLASSIFIER.checked(classifier) == CLASSIFIER.default:
+            classifier = "kernel" if method == AUTO else "knn"
         return cls(method, classifier, dict(parameters or {}))
 
     @property

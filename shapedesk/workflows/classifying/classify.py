@@ -15,17 +15,18 @@ from shapedesk.analysis.splits import Split
 from shapedesk.analysis.validation import commonest_class_f1, doubts, leave_one_out
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count
-from shapedesk.project.edit import Collection, Edit
+from shapedesk.project.edit import Collection, Edit, applied
 from shapedesk.project.item import Item, LabelSource
 from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.approach import AUTO, Approach
-from shapedesk.workflows.classifying.examples import Examples, gather
+from shapedesk.workflows.classifying.examples import Examples, changed_since, gather
 from shapedesk.workflows.classifying.measuring import Measurer
 
 PARALLELS = 5
 CONFIDENT = 0.9
-_LIKELIEST = 3
+LIKELIEST = 3
 _FOLDS, _LARGE_FOLDS = 10, 2
+_CONFIRMED = "confirmed classes"
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,7 @@ class Classifier:
         predictions = []
         for row, (item, doubt) in enumerate(zip(items, doubted, strict=True)):
             chances, predicted = verdicts.probabilities[row], verdicts.predicted[row]
-            others = [code for code in np.argsort(-chances, kind="stable")[:_LIKELIEST] if code != predicted]
+            others = [code for code in np.argsort(-chances, kind="stable")[:LIKELIEST] if code != predicted]
             parallels = [
                 (ids[column], float(distance))
                 for column, distance in zip(nearest.index[row], nearest.distance[row], strict=True)
@@ -145,9 +146,7 @@ class Classifier:
                 Prediction(
                     classes[predicted],
                     float(chances[predicted]),
-                    tuple(
-                        (classes[code], float(chances[code])) for code in [predicted, *others][:_LIKELIEST]
-                    ),
+                    tuple((classes[code], float(chances[code])) for code in [predicted, *others][:LIKELIEST]),
                     tuple(id for id, _ in parallels),
                     tuple(distance for _, distance in parallels),
                     bool(strangeness[row] > 1),
@@ -172,6 +171,23 @@ class Classification:
     @property
     def notes(self) -> tuple[str, ...]:
         return (*self.classifier.examples.notes, *self.classifier.measurer.notes)
+
+    def is_out_of_date(self, project: Project) -> bool:
+        """Accepting a prediction does not make it, or any other, out of date."""
+        changed = changed_since(self.basis, project.collection, self.classifier.examples.columns)
+        if not changed:
+            return False
+        unaccepted = {id: {"label": None} for id in self.accepted(project)}
+        as_before, _ = applied(project.collection, Edit("", unaccepted))
+        return bool(changed_since(self.basis, as_before, self.classifier.examples.columns))
+
+    def accepted(self, project: Project) -> list[str]:
+        """The objects that had no class, and have been given their predicted one since."""
+        return [
+            id
+            for id, item in self._present(project)
+            if item.label == self.predictions[id].label and not self.basis.items[id].label
+        ]
 
     def waiting(self, project: Project) -> list[str]:
         """The objects that still have no class, least certain first."""
@@ -199,8 +215,13 @@ class Classification:
         return sorted(doubts, key=lambda id: -doubts[id])
 
     def disputed(self, project: Project) -> list[str]:
-        """Those of them for which another class is predicted."""
-        return [id for id in self.doubted(project) if self.predictions[id].label != project.items[id].label]
+        """Those of them for which another class is predicted, unless a person has confirmed theirs."""
+        confirmed = project.settings.get(_CONFIRMED, {})
+        return [
+            id
+            for id in self.doubted(project)
+            if project.items[id].label not in (self.predictions[id].label, confirmed.get(id))
+        ]
 
     def accept(self, ids: Iterable[str]) -> Edit:
         """Make these objects' predictions their classes. Only then are they trained on."""
@@ -232,3 +253,10 @@ def classify(
     found.update(zip((item.id for item in others), trained.predict(others, progress), strict=True))
     predictions = {id: found[id] for id in basis.items if id in found}
     return Classification(basis, approach, predictions, trained.reliability(), trained)
+
+
+def confirm(project: Project, ids: Iterable[str]) -> Edit:
+    """Say that these objects' classes are right, which takes them out of the disputed ones."""
+    labels = {id: project.item(id).label for id in ids}
+    confirmed = {**project.settings.get(_CONFIRMED, {}), **labels}
+    return Edit(f"Confirm {count(len(labels), 'class', 'classes')}", settings={_CONFIRMED: confirmed})

@@ -24,7 +24,7 @@ PROTOCOL = Parameter(
     "protocol", "Protocol", "Where the settings are chosen.", "nested", choices=("nested", "paper")
 )
 SPLITS = Parameter("splits", "Splits", "How many times the objects are divided.", 100, (1, 10_000))
-SEED = Parameter("seed", "Seed", "The same seed gives the same splits.", 0, (0, 2**32))
+SEED = Parameter("seed", "Seed", "The same seed gives the same splits.", 0, (0, 2**31 - 1))
 SIGNIFICANT = 0.05
 SLOW_METHODS = ("lddmm",)
 
@@ -43,12 +43,14 @@ class Ranking:
     def plan(self) -> Plan:
         return self.evaluations[0].plan
 
-    def verdict(self, place: int) -> str:
-        if place == 0:
-            return "highest score"
-        p = self.p_values[0, place]
+    def verdict(self, place: int, against: int = 0) -> str:
+        """How one method compares with another, which is the best by default."""
+        if place == against:
+            return "" if place else "highest score"
+        p = self.p_values[against, place]
         figure = "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
-        return f"{'lower' if p < SIGNIFICANT else 'not clearly lower'} ({figure})"
+        side = "lower" if place > against else "higher"
+        return f"{side} ({figure})" if p < SIGNIFICANT else f"not clearly {side} ({figure})"
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from shapedesk.analysis.scores import ClassScores, class_scores, confusion_matrix
+from shapedesk.analysis.scores import ClassScores, class_scores, confusion_matrix, row_shares
 from shapedesk.analysis.significance import interval
 from shapedesk.analysis.splits import Split
 from shapedesk.analysis.validation import Trial, commonest_class_f1
 from shapedesk.core.wording import count
 from shapedesk.project.edit import Collection
+from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.approach import Approach
-from shapedesk.workflows.classifying.examples import Examples
+from shapedesk.workflows.classifying.examples import Examples, changed_since
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,9 @@ class Plan:
     seed: int
     group_by: str | None
     label_column: str | None
+
+    def is_out_of_date(self, project: Project) -> bool:
+        return bool(changed_since(self.basis, project.collection, self.examples.columns))
 
     @property
     def test_to_train(self) -> float:
@@ -86,12 +90,27 @@ class Evaluation:
         return confusion_matrix(self.plan.examples.sample.codes[tested], predicted, len(self.classes))
 
     @property
+    def shares(self) -> np.ndarray:
+        """The confusion matrix as shares of each true class."""
+        return row_shares(self.confusion)
+
+    @property
     def per_class(self) -> ClassScores:
         return class_scores(self.confusion)
 
     @property
     def class_sizes(self) -> np.ndarray:
         return np.bincount(self.plan.examples.sample.codes)
+
+    def mistakes(self) -> list[tuple[int, int, float]]:
+        """Each true class, a class that it was taken for, and in what share of its tests. Commonest first."""
+        shares = self.shares
+        cells = [
+            (true, said, float(shares[true, said]))
+            for true, said in np.argwhere(shares).tolist()
+            if true != said
+        ]
+        return sorted(cells, key=lambda cell: -cell[2])
 
     def objects_in(self, true: int, predicted: int) -> dict[str, tuple[int, int]]:
         """A cell's objects, worst first, with how often each landed there and how often it was tested."""

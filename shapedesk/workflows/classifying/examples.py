@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from shapedesk.analysis.grouping import is_accession_column
 from shapedesk.analysis.sample import Sample
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import count, some
@@ -20,6 +21,7 @@ class Examples:
     sample: Sample
     twins: Mapping[str, str]  # `group_keys` of the whole project
     too_few: tuple[str, ...]  # the classes that have only one group
+    columns: tuple[str, ...]  # those of the catalogue that gave the classes or the groups
     notes: tuple[str, ...]
 
     @property
@@ -84,16 +86,23 @@ def gather(project: Project, group_by: str | None, label_column: str | None, sco
         notes.append(
             f"The classes include {count(accepted, 'accepted prediction')}, which can flatter the score."
         )
-    return Examples(items, sample, twins, too_few, tuple(notes))
+    columns = tuple(column_named(project, name) for name in (group_by, label_column) if name)
+    return Examples(items, sample, twins, too_few, columns, tuple(notes))
 
 
-def is_out_of_date(basis: Collection, project: Project) -> bool:
-    """Whether anything that a result depends on has changed since the collection was `basis`."""
-    then, now = basis.items, project.items
-    if bool(basis.settings.get("upright")) != project.upright or then.keys() != now.keys():
-        return True
-    return any(item is not then[id] and _facts(item) != _facts(then[id]) for id, item in now.items())
+def changed_since(basis: Collection, latest: Collection, columns: Sequence[str]) -> set[str]:
+    """The objects that came, went or changed in a way that a result depends on. It read these `columns`."""
+    then, now = basis.items, latest.items
+    if bool(basis.settings.get("upright")) != bool(latest.settings.get("upright")):
+        return {*then, *now}
 
+    def facts(item: Item) -> tuple[object, ...]:
+        cells = {
+            name: cell for name, cell in item.columns.items() if name in columns or is_accession_column(name)
+        }
+        return item.outline, item.label, item.included, item.whole, item.group, cells
 
-def _facts(item: Item) -> tuple[object, ...]:
-    return item.outline, item.label, item.included, item.whole, item.group, item.columns
+    edited = {
+        id for id, item in now.items() if then.get(id, item) is not item and facts(item) != facts(then[id])
+    }
+    return edited | (then.keys() ^ now.keys())

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from shapedesk.analysis.scores import confusion_matrix, weighted_f1
+from shapedesk.analysis.scores import confusion_matrix, row_shares, weighted_f1
 from shapedesk.analysis.sorting import match_piles, spread_over_classes
 from shapedesk.analysis.splits import Split
 from shapedesk.core.errors import ShapedeskError
@@ -20,7 +20,7 @@ from shapedesk.formats.writing import whole_file
 from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.approach import AUTO, Approach
 from shapedesk.workflows.classifying.evaluate import evaluate_plans, make_plan
-from shapedesk.workflows.classifying.evaluation import Evaluation
+from shapedesk.workflows.classifying.evaluation import Evaluation, Plan
 
 _NEUTRAL_NAME = re.compile(r"shape-[0-9a-f]{12}")
 _INSTRUCTIONS = """These {shapes} belong to {classes} classes.
@@ -38,6 +38,19 @@ class ExpertTest:
     folders: Mapping[str, str | None]  # the class that each was matched to
     program: Evaluation  # on the same objects, trained on the rest
     notes: tuple[str, ...]
+    answers: Mapping[str, tuple[int, int]]  # by id: the cell of `confusion`
+
+    @property
+    def plan(self) -> Plan:
+        return self.program.plan
+
+    @property
+    def shares(self) -> np.ndarray:
+        return row_shares(self.confusion)[:, :-1]
+
+    def objects_in(self, true: int, matched: int) -> dict[str, tuple[int, int]]:
+        """As `Evaluation.objects_in`. Each object was sorted once."""
+        return {id: (1, 1) for id, cell in self.answers.items() if cell == (true, matched)}
 
 
 def export_expert_test(
@@ -113,6 +126,7 @@ def score_expert_test(
         {name: (*sample.classes, None)[code] for name, code in zip(names, matched, strict=True)},
         program,
         tuple(notes),
+        {plan.examples.items[row].id: (int(a), int(b)) for row, a, b in zip(test, true, said, strict=True)},
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,9 +15,33 @@ from shapedesk.geometry.overlay import Overlay, overlay
 from shapedesk.project.item import Item, Photo
 from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.approach import AUTO, Approach
+from shapedesk.workflows.classifying.classify import Classification, Prediction
 from shapedesk.workflows.classifying.measuring import EXACT_OBJECTS
 from shapedesk.workflows.compare import distances
 from shapedesk.workflows.groups import group_keys
+
+
+class Lookup(NamedTuple):
+    item: Item
+    prediction: Prediction | None
+    parallels: Mapping[str, float]
+
+
+def look_up(
+    project: Project,
+    path: str | Path,
+    classification: Classification | None = None,
+    method: str = AUTO,
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    progress: Progress = QUIET,
+) -> Lookup:
+    """A photograph's class and parallels by a classification. Without one, only its parallels by `method`."""
+    item = read_photograph(project, Path(path))
+    if classification is None:
+        return Lookup(item, None, find_parallels(project, item, method, parameters, progress=progress))
+    (said,) = classification.classifier.predict([item], progress)
+    return Lookup(item, said, dict(zip(said.parallels, said.distances, strict=True)))
 
 
 def find_parallels(

@@ -1,0 +1,210 @@
+"""Propose classes, show the reasons, and let a person decide."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QBoxLayout, QMenu, QStackedWidget, QWidget
+
+from shapedesk.core.progress import Progress
+from shapedesk.core.wording import count
+from shapedesk.formats.images import IMAGE_SUFFIXES, is_image
+from shapedesk.gui.changes import Changes
+from shapedesk.gui.dialogs import ask_files, ask_text
+from shapedesk.gui.document import Document
+from shapedesk.gui.exporting import export_object_table
+from shapedesk.gui.pages.classify.options import OptionsBar
+from shapedesk.gui.pages.classify.outcome import Outcome
+from shapedesk.gui.pages.classify.queues import DISPUTED, Queues
+from shapedesk.gui.pages.classify.reasons import Reasons
+from shapedesk.gui.pages.page import Page
+from shapedesk.gui.widgets.basics import STRETCH, action, button, column, label, menu_text, row, tool_button
+from shapedesk.gui.widgets.markers import marker
+from shapedesk.gui.widgets.notices import EmptyState
+from shapedesk.project.project import Project
+from shapedesk.workflows.classifying.classify import Classification, classify, confirm
+from shapedesk.workflows.classifying.parallels import Lookup, look_up
+from shapedesk.workflows.labels import assign
+
+_LOOKUP = "look up"
+
+
+class ClassifyPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.lookup: Lookup | None = None
+        self.options = OptionsBar(document, "classify", ["group_by"])
+        self.queues = Queues(document)
+        self.reasons = Reasons(document, self._decisions())
+        self._done = EmptyState("check-circle-outline")
+        self._detail = QStackedWidget()
+        self._detail.addWidget(self.reasons)
+        self._detail.addWidget(self._done)
+        self.summary = label(role="muted", wrap=True)
+        content = QWidget()
+        content.setLayout(column(row(self.queues, self._detail, spacing=12), self.summary))
+        self.outcome = Outcome(
+            document, content, "Classifying", classify, self.options.options, Classification.is_out_of_date
+        )
+
+        hint = "See the parallels of a photograph without importing it. You can also drop one on this page"
+        find = action(
+            self, "Look up a photograph…", self._ask_for_photograph, "Ctrl+L", "image-search-outline", hint
+        )
+        action(self, "Classify again", self.outcome.run, "F5")
+        self.start = button(
+            "Classify now", self.outcome.run, "play", hint="Learn from the classes as they are now (F5)"
+        )
+        self.setLayout(
+            column(row(self.options, STRETCH, tool_button(find, True), self.start), self.outcome, margin=10)
+        )
+        self.setAcceptDrops(True)
+        self.setFocusProxy(self.queues.gallery)
+
+        self.options.changed.connect(self.outcome.catch_up)
+        self.outcome.changed.connect(self._take_result)
+        self.outcome.explained.connect(self._amend_notices)
+        self.queues.moved.connect(self._leave_lookup)
+        document.changed.connect(self._offer_predictions)
+
+    @property
+    def result(self) -> Classification | None:
+        return self.outcome.result
+
+    def refresh(self, changes: Changes) -> None:
+        if changes.touch("columns"):
+            self.options.list_columns()
+        if not changes:
+            self.queues.go_to(self.document.current)
+        self.outcome.catch_up()
+        self._show()
+
+    def look_up(self, path: Path) -> None:
+        result, options = self.result, self.options.options("classifier", "group_by")
+
+        def work(project: Project, progress: Progress) -> Lookup:
+            return look_up(project, path, result, **options, progress=progress)
+
+        self.document.run(_LOOKUP, work, self._show_lookup, f"Looking up {path.name}")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """Anything but a single photograph goes on to the window, to be imported."""
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
+        event.setAccepted(len(paths) == 1 and is_image(paths[0]) and paths[0].is_file())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.look_up(Path(event.mimeData().urls()[0].toLocalFile()))
+
+    def _decisions(self) -> QBoxLayout:
+        action(self, "Accept the prediction", self._accept, "A")
+        action(self, "Keep the class that it has", self._keep, "K")
+        self.accept = button("Accept", self._accept, "check", True, "Make the prediction its class (A)")
+        self.keep = button("Keep its class", self._keep, hint="Its class is right: stop asking (K)")
+        self.other = button(
+            "Another class", lambda: None, "tag-outline", hint="Give it a class of your own choice"
+        )
+        self.back = button("Close this photograph", self._leave_lookup, "close")
+        self.classes = QMenu(self)
+        self.classes.aboutToShow.connect(self._list_classes)
+        self.other.setMenu(self.classes)
+        for each in (self.accept, self.keep, self.other, self.back):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        return row(STRETCH, self.back, self.other, self.keep, self.accept)
+
+    def _take_result(self) -> None:
+        had_none = self.summary.text() == ""
+        self._offer_predictions()
+        result = self.result
+        self.summary.setText(
+            " ".join([result.chosen, result.reliability.sentence, *result.notes]) if result else ""
+        )
+        self._show()
+        if had_none and self.isVisible():
+            self.queues.gallery.setFocus()
+
+    def _offer_predictions(self) -> None:
+        """Exports carry the predictions only while they hold, even when this page is hidden."""
+        self.document.predictions = self.result.predictions if self.result and self.outcome.is_fresh else None
+
+    def _amend_notices(self) -> None:
+        if self.lookup:
+            self.outcome.stack.setCurrentWidget(self.outcome.content)
+
+    def _show(self) -> None:
+        result, chosen = self.result, None
+        self.queues.setVisible(bool(result))
+        if result:
+            self.queues.show_result(result)
+            chosen = self.queues.gallery.current if self.queues.gallery.selected else None
+        if self.lookup:
+            self.reasons.explain(self.lookup.item, Path(self.lookup.item.id).name, *self.lookup[1:])
+        elif result and chosen:
+            said = result.predictions[chosen]
+            parallels = dict(zip(said.parallels, said.distances, strict=True))
+            self.reasons.explain(self.document.project.items[chosen], chosen, said, parallels)
+        elif self.queues.gallery.ids:
+            self._done.say("Nothing is selected", "Click an object to see why it got its prediction.")
+        else:
+            text = "Export the table, or drop a photograph here to see its parallels."
+            self._done.say(
+                "Nothing is waiting",
+                text,
+                "Export the table…",
+                partial(export_object_table, self, self.document),
+            )
+        self._detail.setCurrentWidget(self.reasons if self.lookup or chosen else self._done)
+        self._offer_decisions()
+
+    def _offer_decisions(self) -> None:
+        undecided = len(self._undecided())
+        self.accept.setText(f"Accept {undecided:,}" if undecided > 1 else "Accept")
+        self.accept.setEnabled(bool(undecided))
+        self.keep.setVisible(not self.lookup and self.queues.tabs.currentIndex() == DISPUTED)
+        self.back.setVisible(bool(self.lookup))
+        for each in (self.accept, self.other):
+            each.setVisible(not self.lookup)
+
+    def _selected(self) -> list[str]:
+        return [] if self.lookup or not self.result else self.queues.gallery.selected
+
+    def _undecided(self) -> list[str]:
+        items, said = self.document.project.items, self.result.predictions if self.result else {}
+        return [id for id in self._selected() if items[id].label != said[id].label]
+
+    def _accept(self) -> None:
+        if self.result and (ids := self._undecided()):
+            self.document.edit(self.result.accept(ids))
+            self.document.said.emit(f"Accepted {count(len(ids), 'prediction')}. Undo takes that back.")
+
+    def _keep(self) -> None:
+        if self.keep.isVisible() and self._selected():
+            self.document.edit(confirm(self.document.project, self._selected()))
+
+    def _list_classes(self) -> None:
+        def give(text: str) -> None:
+            self.document.edit(assign(self.document.project, ids, text))
+
+        ids = self._selected()
+        self.classes.clear()
+        self.classes.addAction("New class…", partial(ask_text, self, "New class", "Name of the class:", give))
+        self.classes.addSeparator()
+        for name, style in self.document.styles.items():
+            if name:
+                self.classes.addAction(marker(style), menu_text(name)).triggered.connect(
+                    lambda _, name=name: give(name)
+                )
+
+    def _ask_for_photograph(self) -> None:
+        kinds = f"Photographs (*{' *'.join(sorted(IMAGE_SUFFIXES))})"
+        ask_files(self, "Choose a photograph to look up", kinds, lambda paths: self.look_up(paths[0]))
+
+    def _show_lookup(self, lookup: Lookup | None) -> None:
+        self.lookup = lookup
+        self.outcome.explain()
+        self._show()
+
+    def _leave_lookup(self) -> None:
+        self._show_lookup(None)

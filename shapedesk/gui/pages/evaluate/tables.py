@@ -1,0 +1,61 @@
+"""A small table that can be read and sorted."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QHeaderView, QTreeView
+
+from shapedesk.gui.widgets.basics import tip, viewing
+
+VALUE = Qt.ItemDataRole.UserRole
+_PLACE = Qt.ItemDataRole.UserRole + 1
+
+Value = str | int | float
+
+
+class ScoreTable(QTreeView):
+    """`headings` maps each column's name to its tooltip. The columns `wide` share the spare room."""
+
+    picked = Signal(int)  # the row's place in `fill`
+
+    def __init__(
+        self, headings: Mapping[str, str], wide: Sequence[int] = (0,), sortable: bool = True
+    ) -> None:
+        super().__init__(rootIsDecorated=False, uniformRowHeights=True)
+        self.rows = QStandardItemModel(0, len(headings), self)
+        self.rows.setSortRole(VALUE)
+        viewing(self, self.rows)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.header().setStretchLastSection(False)
+        modes = QHeaderView.ResizeMode
+        for at, (name, hint) in enumerate(headings.items()):
+            heading = QStandardItem(name)
+            heading.setToolTip(hint and tip(hint))
+            self.rows.setHorizontalHeaderItem(at, heading)
+            self.header().setSectionResizeMode(at, modes.Stretch if at in wide else modes.ResizeToContents)
+        self.header().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(sortable)
+        self.selectionModel().selectionChanged.connect(self._pick)
+
+    def fill(self, rows: Iterable[Sequence[Value]], layout: str = ".2f") -> None:
+        self.selectionModel().clear()
+        self.rows.setRowCount(0)
+        for place, values in enumerate(rows):
+            items = [
+                QStandardItem(format(each, layout) if isinstance(each, float) else str(each))
+                for each in values
+            ]
+            for item, value in zip(items, values, strict=True):
+                item.setData(value, VALUE)
+                item.setData(place, _PLACE)
+                if isinstance(value, str):
+                    item.setToolTip(value and tip(value))
+                else:
+                    item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self.rows.appendRow(items)
+        self.rows.sort(self.header().sortIndicatorSection(), self.header().sortIndicatorOrder())
+
+    def _pick(self) -> None:
+        for index in self.selectedIndexes()[:1]:
+            self.picked.emit(index.data(_PLACE))
