@@ -14,3 +14,10 @@ def private_folders(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's own cache or preferences."""
     monkeypatch.setenv("SHAPEDESK_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("SHAPEDESK_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture
+def empty_project(tmp_path):
+    from shapedesk.project.project import Project
+
+    return Project.open(tmp_path / "pots.shapedesk", create=True)

@@ -1,5 +1,7 @@
 """The `shapedesk` command."""
 
+import gc
+import io
 import sys
 
 import typer
@@ -21,6 +23,9 @@ for module in (window, files, desk, comparing, classifying, exploring):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console that lacks a letter must not stop the command
+        sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # the default spends a third of a large import looking for cycles
     arguments = sys.argv[1:]
     if arguments == ["--version"]:
         print(f"shapedesk {__version__}")

@@ -21,7 +21,7 @@ def escaped(text: str) -> str:
 
 def clean(cell: str) -> str:
     """A cell's own text: without padding, and with `escaped` undone."""
-    text = unicodedata.normalize("NFC", cell.strip())
+    text = unicodedata.normalize("NFC", cell.replace("\0", "").strip())
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 

@@ -40,9 +40,9 @@ def layout_of(sheet: Sheet, id_column: str | None = None, label_column: str | No
     if layout is None:
         return None
     if id_column:
-        layout = replace(layout, id=named_column(layout.header, id_column, sheet.place))
+        layout = replace(layout, id=_chosen_column(layout, id_column, sheet.place))
     if label_column:
-        layout = replace(layout, label=named_column(layout.header, label_column, sheet.place))
+        layout = replace(layout, label=_chosen_column(layout, label_column, sheet.place))
     if layout.is_wide:
         return layout
     rows = [cells for line, cells in sheet.top if line >= layout.first_line]
@@ -56,6 +56,15 @@ def layout_of(sheet: Sheet, id_column: str | None = None, label_column: str | No
         if all(ids) and len(set(ids)) == len(ids) and layout.order is None:
             return None
     return layout
+
+
+def _chosen_column(layout: Layout, name: str, place: str) -> int:
+    column = named_column(layout.header, name, place)
+    if any(column in point for point in layout.points):
+        raise ShapedeskError(
+            f"{place}: column {name} holds coordinates, so it cannot be the id or the class."
+        )
+    return column
 
 
 def _with_header(sheet: Sheet) -> Layout | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, islice
+from itertools import chain, dropwhile, groupby, islice, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.limits import MAX_POINTS
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.formats.cells import AmbiguousNumber, clean, is_missing, numbers
+from shapedesk.formats.cells import AmbiguousNumber, clean, is_missing, numbers, word
 from shapedesk.formats.outline_layout import Layout
 from shapedesk.formats.record import Record, check_count
 from shapedesk.formats.spreadsheets import csv_line
@@ -18,6 +18,7 @@ from shapedesk.formats.tables import Row, Sheet
 from shapedesk.formats.writing import whole_file
 
 _CELLS_AT_ONCE = 20_000
+_MOST_TEXTS = 20  # enough to tell that a column changes from point to point
 
 
 def read_records(sheet: Sheet, layout: Layout, progress: Progress = QUIET) -> list[Record]:
@@ -41,101 +42,113 @@ def write_outline_table(path: Path, records: Sequence[Record], progress: Progres
             progress.advance()
 
 
-@dataclass
+@dataclass(slots=True)
 class _Gathered:
     """An object's rows so far. They need not stand together."""
 
     line: int
     pieces: list[np.ndarray] = field(default_factory=list)
     count: int = 0
-    labels: dict[str, str] = field(default_factory=dict)
-    columns: dict[str, set[str]] = field(default_factory=dict)
+    cells: dict[int, dict[str, None]] = field(
+        default_factory=dict
+    )  # the different texts in its other columns
     problem: str = ""
 
 
-Chunk = tuple[list[Row], np.ndarray]  # rows, and the numbers in each
+class _Chunk:
+    """Some rows, turned into columns so that they can be read a column at a time."""
+
+    def __init__(self, rows: Sequence[Row], layout: Layout) -> None:
+        self.lines = [line for line, _ in rows]
+        self.columns = list(zip_longest(*(cells for _, cells in rows), fillvalue=""))
+        self.columns += [("",) * len(rows)] * (len(layout.header) - len(self.columns))
+        self.numeric = [column for point in layout.points for column in point]
+        cells = list(chain.from_iterable(self.columns[column] for column in self.numeric))
+        self.values = numbers(cells).reshape(len(self.numeric), len(rows)).T
+
+    def not_a_number(self, row: int, column: int) -> str:
+        cell = self.columns[column][row].strip()
+        found = f'"{cell[:40]}"' if cell else "an empty cell"
+        return f"line {self.lines[row]} has {found} where a number should be."
 
 
-def _chunks(sheet: Sheet, layout: Layout, progress: Progress) -> Iterator[Chunk]:
-    width = len(layout.header)
-    wanted = [column for point in layout.points for column in point]
-    rows = sheet.rows()
-    while chunk := list(islice(rows, max(1, _CELLS_AT_ONCE // width))):
+def _chunks(sheet: Sheet, layout: Layout, progress: Progress) -> Iterator[_Chunk]:
+    rows = dropwhile(lambda row: row[0] < layout.first_line, sheet.rows())
+    while some := list(islice(rows, max(2, _CELLS_AT_ONCE // len(layout.header)))):
         progress.check()
-        chunk = [(line, row if len(row) >= width else row + [""] * width) for line, row in chunk]
-        chunk = [row for row in chunk if row[0] >= layout.first_line]
         try:
-            values = numbers([cells[column] for _, cells in chunk for column in wanted])
+            chunk = _Chunk(some, layout)
+            unread = np.flatnonzero(np.isnan(chunk.values).all(axis=1))
+            aside = {index for index in unread.tolist() if _is_aside(some[index], layout)}
+            if _is_total(chunk.columns[layout.id or 0]):
+                aside.add(len(some) - 1)
+            if aside:
+                chunk = _Chunk([row for index, row in enumerate(some) if index not in aside], layout)
         except AmbiguousNumber as error:
-            raise ShapedeskError(f"{sheet.place}, from line {chunk[0][0]}: {error}") from error
-        values = values.reshape(len(chunk), len(wanted))
-        unread = np.isnan(values).all(axis=1)
-        for index in np.flatnonzero(unread):
-            unread[index] = _is_aside(chunk[index][1], layout)
-        if unread.any():
-            chunk, values = (
-                [row for row, skip in zip(chunk, unread, strict=True) if not skip],
-                values[~unread],
-            )
-        yield chunk, values
+            raise ShapedeskError(f"{sheet.place}, from line {some[0][0]}: {error}") from error
+        yield chunk
 
 
-def _is_aside(cells: list[str], layout: Layout) -> bool:
-    """A repeated header, or a remark on a row of its own."""
-    return (
-        sum(map(bool, cells)) == 1 or [clean(cell) for cell in cells[: len(layout.header)]] == layout.header
-    )
+def _is_aside(row: Row, layout: Layout) -> bool:
+    """Of the rows without numbers: the units under the header, a repeated header, or a lone remark."""
+    cells = [clean(cell) for cell in row[1][: len(layout.header)]]
+    has_id = layout.id is not None and any(map(word, cells[layout.id : layout.id + 1]))
+    is_units = row[0] == layout.first_line and not has_id
+    return is_units or sum(map(bool, cells)) == 1 or cells == layout.header
 
 
-def _read_long(sheet: Sheet, layout: Layout, chunks: Iterator[Chunk]) -> list[Record]:
+def _is_total(ids: Sequence[str]) -> bool:
+    """Whether the last row is a spreadsheet's sum."""
+    return word(ids[-1]) in ("total", "sum") and len(set(ids[-2:])) == 2
+
+
+def _read_long(sheet: Sheet, layout: Layout, chunks: Iterator[_Chunk]) -> list[Record]:
     objects: dict[str, _Gathered] = {}
-    others, id_column = layout.other_columns, layout.id
+    others = layout.other_columns
+    kept = [*others.values(), *([] if layout.label is None else [layout.label])]
     id = sheet.path.stem
-    for chunk, values in chunks:
+    for chunk in chunks:
         if layout.order is not None:
-            values = np.column_stack([values, numbers([cells[layout.order] for _, cells in chunk])])
-        start = 0
-        for name, run in groupby(chunk, lambda row: "" if id_column is None else row[1][id_column]):
-            rows = list(run)
+            chunk.numeric.append(layout.order)
+            chunk.values = np.column_stack([chunk.values, numbers(chunk.columns[layout.order])])
+        problems, end = _problems(chunk, layout), 0
+        for name, run in groupby([""] * len(chunk.lines) if layout.id is None else chunk.columns[layout.id]):
+            start, end = end, end + len(list(run))
             id = clean(name) or id  # people write an id once and leave the cells below it empty
-            gathered = objects.setdefault(id, _Gathered(rows[0][0]))
-            _gather(gathered, rows, values[start : start + len(rows)], layout, others)
-            start += len(rows)
+            found = objects.get(id) or objects.setdefault(id, _Gathered(chunk.lines[start]))
+            found.pieces.append(chunk.values[start:end])
+            found.count += end - start
+            if found.count > MAX_POINTS + 1:  # the first may be written again at the end
+                raise ShapedeskError(
+                    f"{sheet.place}: {id} (line {found.line}) has more than {MAX_POINTS:,} points, "
+                    "which is the limit. Save it with fewer."
+                )
+            if problems:
+                found.problem = found.problem or next(filter(None, map(problems.get, range(start, end))), "")
+            for column in kept:
+                if len(seen := found.cells.setdefault(column, {})) < _MOST_TEXTS:
+                    seen.update(dict.fromkeys(chunk.columns[column][start:end]))
         check_count(len(objects), sheet.place)
-    return [_record(id, gathered, layout) for id, gathered in objects.items()]
+    return [_record(id, found, layout, others) for id, found in objects.items()]
 
 
-def _gather(
-    found: _Gathered, rows: list[Row], values: np.ndarray, layout: Layout, others: dict[str, int]
-) -> None:
-    found.count += len(rows)
-    if found.count > MAX_POINTS + 1:
-        found.problem = f"it has more than {MAX_POINTS:,} points, which is the limit. Save it with fewer."
-    if found.problem:
-        return
-    found.pieces.append(values)
-    for row, column in np.argwhere(~np.isfinite(values))[:1]:
-        line, cells = rows[row]
-        found.problem = _not_a_number(line, cells[[*layout.points[0], layout.order or 0][column]])
-    width = len(layout.header)
-    for line, cells in rows:
-        if len(cells) > width and "".join(cells[width:]).strip():
-            found.problem = (
-                f"line {line} has more cells than the header. Are commas both separators and decimals?"
+def _problems(chunk: _Chunk, layout: Layout) -> dict[int, str]:
+    bad = np.argwhere(~np.isfinite(chunk.values)).tolist()
+    problems = {row: chunk.not_a_number(row, chunk.numeric[at]) for row, at in reversed(bad)}
+    for row, cells in enumerate(zip(*chunk.columns[len(layout.header) :], strict=True)):
+        if "".join(cells).strip():
+            problems[row] = (
+                f"line {chunk.lines[row]} has too many cells. Are commas both separators and decimals?"
             )
-            break
-    if layout.label is not None:
-        for label in map(clean, dict.fromkeys(cells[layout.label] for _, cells in rows)):
-            if label:
-                found.labels.setdefault(" ".join(label.casefold().split()), label)
-    for name, column in others.items():
-        seen = found.columns.setdefault(name, set())
-        if len(seen) < 2:
-            seen.update(filter(None, map(clean, {cells[column] for _, cells in rows})))
+    return problems
 
 
-def _record(id: str, found: _Gathered, layout: Layout) -> Record:
-    labels = list(found.labels.values())
+def _record(id: str, found: _Gathered, layout: Layout, others: dict[str, int]) -> Record:
+    texts = {
+        column: list(filter(None, dict.fromkeys(map(clean, seen)))) for column, seen in found.cells.items()
+    }
+    spelt = [] if layout.label is None else texts[layout.label]
+    labels = list({"".join(label.casefold().split()): label for label in reversed(spelt)}.values())[::-1]
     if len(labels) > 1:
         found.problem = f"it has two classes, {labels[0]} and {labels[1]}. Give each object its own id."
     if found.problem:
@@ -149,31 +162,26 @@ def _record(id: str, found: _Gathered, layout: Layout) -> Record:
             problem = f"its {layout.header[layout.order]} repeats. Give each object its own id."
             return Record(id, found.line, problem=problem)
         points = points[np.argsort(order)]
-    columns = {name: seen.pop() for name, seen in found.columns.items() if len(seen) == 1}
+    columns = {name: texts[column][0] for name, column in others.items() if len(texts[column]) == 1}
     return Record(id, found.line, points, labels[0] if labels else "", columns)
 
 
-def _read_wide(sheet: Sheet, layout: Layout, chunks: Iterator[Chunk]) -> list[Record]:
+def _read_wide(sheet: Sheet, layout: Layout, chunks: Iterator[_Chunk]) -> list[Record]:
     records: list[Record] = []
     others = layout.other_columns
-    for chunk, values in chunks:
-        for (line, cells), row in zip(chunk, values, strict=True):
+    for chunk in chunks:
+        for row, cells in enumerate(zip(*chunk.columns, strict=True)):
             id = (
                 layout.id is not None and clean(cells[layout.id])
             ) or f"{sheet.path.stem}-{len(records) + 1}"
             count = len(layout.points)
             while count and all(is_missing(cells[column]) for column in layout.points[count - 1]):
                 count -= 1  # a shorter outline leaves the end of its row empty
-            points = row.reshape(len(layout.points), -1)[:count]
-            bad = np.argwhere(~np.isfinite(points))
-            problem = _not_a_number(line, cells[layout.points[bad[0, 0]][bad[0, 1]]]) if len(bad) else ""
+            points = chunk.values[row].reshape(len(layout.points), -1)[:count]
+            bad = np.flatnonzero(~np.isfinite(points))
+            problem = chunk.not_a_number(row, chunk.numeric[bad[0]]) if len(bad) else ""
             label = "" if layout.label is None else clean(cells[layout.label])
             columns = {name: text for name, column in others.items() if (text := clean(cells[column]))}
-            records.append(Record(id, line, points, label, columns, problem=problem))
+            records.append(Record(id, chunk.lines[row], points, label, columns, problem=problem))
         check_count(len(records), sheet.place)
     return records
-
-
-def _not_a_number(line: int, cell: str) -> str:
-    found = f'"{cell.strip()[:40]}"' if cell.strip() else "an empty cell"
-    return f"line {line} has {found} where a number should be."

@@ -89,7 +89,7 @@ def _separator(path: Path, encoding: str) -> str:
 
     with open_text(path, encoding) as file:
         sample = "".join(islice(filter(str.strip, file), 2 * _TOP_ROWS))[:100_000]
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t| "))
+    dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=list(",;\t| "))
     return (dialect and dialect.delimiter) or ","
 
 

@@ -35,7 +35,7 @@ def encoding_of(path: Path) -> str:
         if path.stat().st_size > MAX_TEXT_BYTES:
             raise ShapedeskError(f"{path} is larger than the limit of 1 GB. Split it into several files.")
         data = path.read_bytes()
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=["ascii", *ENCODINGS])["encoding"]
     if found is None:
         raise ShapedeskError(f"{path} is not a text file. Save it as CSV or as an Excel workbook.")
     return found

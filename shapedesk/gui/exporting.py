@@ -1,11 +1,13 @@
 """Ask where to save something, and write it in the background."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Progress
 from shapedesk.formats.writing import safe_name
 from shapedesk.gui.dialogs import ask_save
@@ -63,7 +65,13 @@ def export_object_table(parent: QWidget, document: Document) -> None:
     def write(project: Project, path: Path, progress: Progress) -> None:
         from shapedesk.workflows.export import export_objects
 
-        export_objects(project, path, document.predictions, progress)
+        predictions = document.predictions
+        if predictions is None and any(item.included and not item.label for item in project.items.values()):
+            from shapedesk.workflows.classifying.classify import classify
+
+            with suppress(ShapedeskError):  # too few classes to propose one, which leaves those cells empty
+                predictions = classify(project, progress=progress).predictions
+        export_objects(project, path, predictions, progress)
 
     export(parent, document, "objects", _TABLE_KINDS, write)
 

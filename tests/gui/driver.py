@@ -1,6 +1,6 @@
 """Works the window as a user does, with the mouse and the keyboard."""
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit
@@ -47,7 +47,11 @@ class Driver:
     def press(self, text, within=None):
         """Click the one visible button that says this."""
         buttons = (within or self.window).findChildren(QAbstractButton)
-        (button,) = [each for each in buttons if each.isVisible() and each.text().replace("&", "") == text]
+        (button,) = [
+            each
+            for each in buttons
+            if each.isVisible() and each.text().replace("&", "").rstrip("…") == text.rstrip("…")
+        ]
         self.click(button, QPoint(8, button.height() // 2))
 
     def click_row(self, view, row, modifier=NO_MODIFIER, double=False, column=0):
@@ -67,7 +71,7 @@ class Driver:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         for kind in (QDragEnterEvent, QDropEvent):
-            event = kind(QPoint(50, 50), Qt.DropAction.CopyAction, data, LEFT, NO_MODIFIER)
+            event = kind(QPointF(50, 50), Qt.DropAction.CopyAction, data, LEFT, NO_MODIFIER)
             QApplication.sendEvent(on or self.window, event)
 
     def dialog(self, kind=QDialog):

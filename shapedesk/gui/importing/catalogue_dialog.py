@@ -102,7 +102,12 @@ class CatalogueDialog(Dialog):
             self._matched.appendRow(
                 [QStandardItem(text) for text in (some(join.ids(cells), 2), *cells[:_COLUMNS_SHOWN])]
             )
-        found = (plan.unmatched_rows, plan.unmatched_objects, plan.disagreements, plan.protected)
+        found = (
+            plan.unmatched_rows,
+            plan.unmatched_objects,
+            plan.disputed_classes + plan.disputed_cells,
+            plan.protected,
+        )
         for tab, (title, model, lines) in enumerate(zip(_LISTS, self._lists, found, strict=True), 1):
             model.setStringList(lines)
             self.tabs.setTabText(tab, f"{title} ({len(lines):,})")

@@ -27,7 +27,8 @@ class CataloguePlan:
     matched: int = 0
     unmatched_rows: list[str] = field(default_factory=list)
     unmatched_objects: list[str] = field(default_factory=list)
-    disagreements: list[str] = field(default_factory=list)
+    disputed_classes: list[str] = field(default_factory=list)  # where an object's rows disagree
+    disputed_cells: list[str] = field(default_factory=list)
     protected: list[str] = field(default_factory=list)  # classes set by hand that the catalogue contradicts
 
     def remarks(self) -> list[str]:
@@ -47,6 +48,9 @@ class CataloguePlan:
             remarks.append(
                 f"{count(len(self.unmatched_objects), 'object')} had no row: {some(self.unmatched_objects)}."
             )
+        if self.disputed_cells:
+            others = len(self.disputed_cells) - 1
+            remarks.append(self.disputed_cells[0] + (f" So it is with {others:,} more." if others else ""))
         return remarks
 
 
@@ -121,7 +125,7 @@ def _agreed(id: str, said: Said, plan: CataloguePlan) -> dict[str, str]:
     if disputed:
         name = "class" if "class" in disputed else next(iter(disputed))
         (one, line), (other, other_line), *_ = disputed[name].items()
-        plan.disagreements.append(
+        (plan.disputed_classes if name == "class" else plan.disputed_cells).append(
             f'{id}: lines {line} and {other_line} disagree ({name} is "{one}" and "{other}"), '
             f"so its {some(list(disputed))} did not change. Mend or delete one of the rows."
         )

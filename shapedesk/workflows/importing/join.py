@@ -60,10 +60,12 @@ def no_match(join: Join, items: Iterable[Item]) -> ShapedeskError:
         return ShapedeskError(
             f"{join.sheet.path} holds no outlines, and there are no objects for it to describe. {advice}"
         )
+    cells = list(dict.fromkeys(row[join.id_column][:40] for _, row in join.rows if row[join.id_column]))
     return ShapedeskError(
         f"{join.sheet.path} holds no outlines (no columns x and y), and none of its rows names an object. "
-        f"Its ids look like {some([cells[join.id_column] for _, cells in join.rows[:3]])}, "
-        f"and the project's like {some(ids)}. Choose the column that holds ids or file names (--id-column)."
+        f"Its {join.names[join.id_column]} holds {some(cells[:3]) or 'nothing'}, "
+        f"and the project's ids are like {some(ids)}. "
+        "Choose the column that holds ids or file names (--id-column)."
     )
 
 

@@ -23,9 +23,9 @@ class Matcher:
         self._folded: dict[str, list[str]] = defaultdict(list)
         self._files: dict[str, list[tuple[PurePosixPath, str]]] = defaultdict(list)
         for item in self._items.values():
-            self._folded[item.id.casefold()].append(item.id)
+            self._folded[_folded(item.id)].append(item.id)
             if item.photo:
-                path = PurePosixPath(nfc(item.photo.path).casefold())
+                path = PurePosixPath(_folded(item.photo.path))
                 self._files[path.stem].append((path, item.id))
 
     def match(self, cells: Iterable[str], loosely: bool = True) -> Matches:
@@ -42,7 +42,7 @@ class Matcher:
     def _named(self, cell: str) -> list[str]:
         if cell in self._items:
             return [cell]
-        text = cell.casefold()
+        text = _folded(cell)
         if len(self._folded.get(text, ())) == 1:
             return self._folded[text]
         if "." not in text and "/" not in text and "\\" not in text and text not in self._files:
@@ -101,6 +101,10 @@ class Matcher:
             ]
             keys[id] = sorted(usable, key=lambda run: (-len(run), run))
         return keys
+
+
+def _folded(text: str) -> str:
+    return " ".join(nfc(text).casefold().split())
 
 
 def _key(tokens: list[str]) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, some
-from shapedesk.formats.outline_layout import layout_of
+from shapedesk.formats.outline_layout import Layout, layout_of
 from shapedesk.formats.outline_tables import read_records
 from shapedesk.formats.record import Record
 from shapedesk.formats.tables import Sheet, read_sheets
@@ -20,6 +20,7 @@ from shapedesk.workflows.importing.intake import Intake
 from shapedesk.workflows.importing.join import no_match
 from shapedesk.workflows.importing.options import ImportOptions, ImportReport
 from shapedesk.workflows.importing.outlines import OutlineImport
+from shapedesk.workflows.importing.preview import preview
 from shapedesk.workflows.importing.scales import take_scales
 from shapedesk.workflows.importing.survey import Found, survey
 
@@ -91,6 +92,7 @@ class _DataImport:
         if not files:
             return
         self.intake.commit()
+        self._named = [found.path for found in files if found.named]
         self._outlines = OutlineImport(self.intake)
         self.progress.begin("Reading files", len(files))
         for found in files:
@@ -153,7 +155,7 @@ class _DataImport:
             self.intake.report.remarks.append(
                 f"{found.path.name} was read as {encoding}. If its accents look wrong, give --encoding."
             )
-        layouts = [(sheet, layout_of(sheet, options.id_column, options.label_column)) for sheet in sheets]
+        layouts = [(sheet, self._layout(sheet)) for sheet in sheets]
         for sheet, layout in layouts:
             if layout:
                 if not (records := read_records(sheet, layout, self.progress)):
@@ -164,6 +166,15 @@ class _DataImport:
             self._descriptions.append(partial(self._catalogue, others, len(others) == len(sheets)))
         elif len(others) == len(sheets):
             self.passed_over.append(found.path)
+
+    def _layout(self, sheet: Sheet) -> Layout | None:
+        try:
+            return layout_of(sheet, self.intake.options.id_column, self.intake.options.label_column)
+        except ShapedeskError:
+            # The columns that the user named may be those of a catalogue.
+            if (layout := layout_of(sheet)) is None or preview(self._named).catalogues:
+                return layout
+            raise
 
     def _catalogue(self, sheets: list[Sheet], is_whole_file: bool) -> None:
         project, report = self.intake.project, self.intake.report
@@ -178,4 +189,6 @@ class _DataImport:
         expected = {id: project.items[id].revision for id in plan.changes}
         report.updated.update(project.apply(Edit("Import", plan.changes, expected=expected)).done.changes)
         report.remarks += plan.remarks()
-        report.skipped += [f"{sheets[0].path}, {problem}" for problem in plan.disagreements + plan.protected]
+        report.skipped += [
+            f"{sheets[0].path}, {problem}" for problem in plan.disputed_classes + plan.protected
+        ]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import natural_order
-from shapedesk.formats.images import is_image
+from shapedesk.formats.images import IMAGE_SUFFIXES, is_image
 from shapedesk.formats.record import check_count
 from shapedesk.formats.tables import is_table
 from shapedesk.formats.tps import is_tps
@@ -68,7 +68,8 @@ def survey(paths: Iterable[Path], progress: Progress = QUIET) -> Survey:
             if found.path.absolute() not in seen:
                 seen.add(found.path.absolute())
                 _file(found, result)
-            check_count(len(result.photographs), path)
+            progress.check()
+        check_count(len(result.photographs), path)
     return result
 
 
@@ -96,7 +97,7 @@ def _walk(root: Path, refused: list[str], progress: Progress) -> Iterator[Found]
     def refuse(error: OSError) -> None:
         refused.append(f"{error.filename} cannot be read: {error.strerror}.")
 
-    visited = set()
+    visited, listed, images = set(), [], 0
     for name, folders, files in os.walk(root, onerror=refuse, followlinks=True):
         progress.check()
         folder = Path(name)
@@ -105,6 +106,13 @@ def _walk(root: Path, refused: list[str], progress: Progress) -> Iterator[Found]
             continue
         visited.add(folder.resolve())
         folders[:] = sorted((each for each in folders if not _is_litter(each)), key=natural_order)
+        # Counted by name, before anything slower is done with each file.
+        images += sum(
+            each[each.rfind(".") :].lower() in IMAGE_SUFFIXES and not _is_litter(each) for each in files
+        )
+        check_count(images, root)
+        listed.append((folder, files))
+    for folder, files in listed:
         parts = folder.relative_to(root).parts
         yield from (Found(folder / file, parts) for file in sorted(files, key=natural_order))
 

@@ -1,0 +1,44 @@
+# The PyInstaller recipe. bundle.py runs it.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+ROOT = Path(SPECPATH).parent
+ICON = str(ROOT / "build" / "icon.png")
+
+found = Analysis(
+    [str(ROOT / "packaging" / "entry.py")],
+    pathex=[str(ROOT)],
+    hiddenimports=[
+        *collect_submodules("shapedesk"),
+        *collect_submodules("chardet"),
+        *collect_submodules("skbio", filter=lambda name: ".tests" not in name),
+        *(f"matplotlib.backends.backend_{kind}" for kind in ("agg", "pdf", "svg")),
+    ],
+    datas=[
+        (str(ROOT / "resources" / "icons"), "shapedesk/resources/icons"),
+        *collect_data_files("shapedesk"),
+        *collect_data_files("chardet"),
+    ],
+    # readline is under the GPL. The rest are for development.
+    excludes=["readline", "tkinter", "pytest", "hypothesis", "mypy", "IPython", "Cython"],
+    # numba can keep what it compiles only for modules that are real files.
+    module_collection_mode={"shapedesk": "py"},
+)
+archive = PYZ(found.pure)
+
+
+def program(name, console):
+    return EXE(archive, found.scripts, exclude_binaries=True, name=name, console=console, icon=ICON)
+
+
+# Windows and macOS need one program for the terminal and one that opens without it.
+programs = [program("shapedesk", True)]
+if sys.platform != "linux":
+    programs.append(program("shapedesk-window", False))
+folder = COLLECT(*programs, found.binaries, found.datas, name="shapedesk")
+if sys.platform == "darwin":
+    BUNDLE(programs[1], found.binaries, found.datas, name="shapedesk.app", icon=ICON)
+
+(ROOT / "build" / "held.txt").write_text("\n".join(source for _, source, _ in [*found.pure, *found.binaries] if source))
