@@ -1,6 +1,7 @@
 """What differs between two moments of a collection."""
 
 from dataclasses import dataclass, fields
+from operator import attrgetter
 
 from shapedesk.project.edit import Collection
 from shapedesk.project.item import Item
@@ -32,14 +33,11 @@ EVERYTHING = Changes(names=frozenset({MEMBERS}))
 def changes_between(old: Collection, new: Collection) -> Changes:
     ids = set(old.items.keys() ^ new.items.keys())
     names = {MEMBERS} if ids else set()
-    pairs = [
-        (was, now)
-        for id, now in new.items.items()
-        if (was := old.items.get(id, now)).revision != now.revision
-    ]
-    ids.update(now.id for _, now in pairs)
+    after = [now for id, now in new.items.items() if old.items.get(id, now).revision != now.revision]
+    before = [old.items[now.id] for now in after]
+    ids.update(now.id for now in after)
     for name in _FIELDS:
-        if any(getattr(was, name) != getattr(now, name) for was, now in pairs):
+        if list(map(attrgetter(name), before)) != list(map(attrgetter(name), after)):
             names.add(name)
     names.update(
         name for name in {*old.settings, *new.settings} if old.settings.get(name) != new.settings.get(name)

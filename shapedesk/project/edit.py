@@ -1,7 +1,7 @@
 """A collection as it stands at one moment, and the edits that lead from one moment to the next."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from shapedesk.project.item import Item
@@ -66,7 +66,7 @@ def applied(collection: Collection, edit: Edit) -> tuple[Collection, Step]:
         if new := {name: value for name, value in values.items() if getattr(item, name) != value}:
             changes[id] = new
             before[id] = {name: getattr(item, name) for name in new}
-            items[id] = replace(item, **new, revision=item.revision + 1)
+            items[id] = item.revised(new)
 
     old = collection.settings
     settings = {name: value for name, value in edit.settings.items() if old.get(name) != value}

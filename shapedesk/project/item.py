@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,9 @@ class Status(StrEnum):
     FLAGGED = "flagged"
     FRAGMENT = "fragment"
     EXCLUDED = "excluded"
+
+
+_NOT_WHOLE = frozenset({Status.EXCLUDED, Status.FRAGMENT})
 
 
 class LabelSource(StrEnum):
@@ -40,7 +44,7 @@ class Photo:
     page: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Item:
     """An object. Its class is called `label` in the code, since `class` is Python's."""
 
@@ -63,6 +67,12 @@ class Item:
     columns: Mapping[str, str] = field(default_factory=dict)
     revision: int = 0
 
+    def revised(self, values: Mapping[str, Any]) -> "Item":
+        """The next revision. `dataclasses.replace` would take ten times as long, for each of many objects."""
+        item = object.__new__(Item)
+        vars(item).update(vars(self), **values, revision=self.revision + 1)
+        return item
+
     @property
     def as_read(self) -> Outline:
         """For imported coordinates, what a recipe is applied to."""
@@ -80,4 +90,4 @@ class Item:
     @property
     def whole(self) -> bool:
         """Whether the object may be trained on and averaged."""
-        return self.status not in (Status.EXCLUDED, Status.FRAGMENT)
+        return self.status not in _NOT_WHOLE

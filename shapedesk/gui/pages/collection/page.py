@@ -166,8 +166,8 @@ class CollectionPage(Page):
         self._show()
 
     def _selected(self) -> list[str]:
-        shown = set(self.ids)
-        return [id for id in self.document.selection if id in shown and id in self.document.items]
+        shown = self.document.items.keys() & self.ids if self.document.selection else ()
+        return [id for id in self.document.selection if id in shown]
 
     def _count(self) -> None:
         if not self.isVisible():

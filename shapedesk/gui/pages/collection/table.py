@@ -91,7 +91,9 @@ class ObjectTable(QTableView):
         header.setDefaultSectionSize(150)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
-        header.setSectionsClickable(False)  # or Qt asks of every cell whether its whole column is selected
+        # With the table's own selection, Qt would ask every cell whether its whole column is selected.
+        header.setSelectionModel(QItemSelectionModel(self._model, self))
+        header.setSectionsClickable(False)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._show_column_menu)
         header.setToolTip("Right-click a column to fill it, remove it or make it the class")
