@@ -1,5 +1,208 @@
 """The commands that correct and review outlines."""
 
+import csv
+import sys
+from dataclasses import replace
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from shapedesk.cli.console import ProjectPath, open_project, progress_bar, say
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.wording import count
+
+if TYPE_CHECKING:
+    from shapedesk.project.project import Project
+
 commands = typer.Typer()
+
+Ids = Annotated[
+    list[str] | None, typer.Argument(metavar="[ID]...", help="Without ids or --class, every object.")
+]
+Label = Annotated[str | None, typer.Option("--class", metavar="NAME", help="The objects of this class.")]
+RuleName = Annotated[
+    str | None,
+    typer.Option(metavar="RULE", help="Such as axis-top, topmost, tip, base or rim-left; or none."),
+]
+
+
+class Mark(StrEnum):
+    ACCEPTED = "accepted"
+    FLAGGED = "flagged"
+    FRAGMENT = "fragment"
+    EXCLUDED = "excluded"
+    UNREVIEWED = "unreviewed"
+
+
+@commands.command()
+def review(
+    project: ProjectPath,
+    everything: Annotated[bool, typer.Option("--all", help="List reviewed objects too.")] = False,
+) -> None:
+    """List the outlines that await review, worst first, with their reasons, as CSV."""
+    from shapedesk.workflows.correcting.review import oddness_of, verdict_on, worst_first
+    from shapedesk.workflows.correcting.vessels import mixture
+
+    opened = open_project(project)
+    odd = oddness_of(opened)
+    waiting = [item for item in opened.items.values() if item.status == Mark.UNREVIEWED]
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(["id", "quality", "reasons", "status", "note"])
+    for item in worst_first(opened.items.values() if everything else waiting, odd):
+        quality, reasons = verdict_on(item, odd)
+        writer.writerow([item.id, f"{quality:.2f}", "; ".join(reasons), item.status, item.note])
+    say(f"{len(waiting):,} of {count(len(opened.items), 'outline')} left to review.")
+    if mixed := mixture(opened):
+        say(mixed.words)
+
+
+@commands.command()
+def mark(
+    project: ProjectPath,
+    status: Mark,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="The objects.")] = None,
+    label: Label = None,
+    note: Annotated[str | None, typer.Option(metavar="TEXT", help="A note for each of them.")] = None,
+) -> None:
+    """Accept, flag or exclude outlines, or mark them as fragments."""
+    from shapedesk.project.item import Status
+    from shapedesk.workflows.correcting import review
+
+    if not ids and not label:
+        raise typer.BadParameter("Name the objects, by their ids or with --class.")
+    opened = open_project(project)
+    with progress_bar() as progress:
+        outcome = review.mark(opened, _chosen(opened, ids, label), Status(status), progress)
+    noted = {} if note is None else {"note": note}
+    changes = {id: {**values, **noted} for id, values in outcome.edit.changes.items()}
+    opened.apply(replace(outcome.edit, changes=changes))
+    _finish(f"Marked {count(len(changes), 'object')} as {status}.", outcome.problems)
+
+
+@commands.command()
+def correct(
+    project: ProjectPath,
+    ids: Ids = None,
+    label: Label = None,
+    vessel: Annotated[
+        bool | None,
+        typer.Option(
+            help="Remove handles and make symmetric. For every object, it sets the project's switch."
+        ),
+    ] = None,
+    side: Annotated[str | None, typer.Option(metavar="S", help="shorter, left, right or mean.")] = None,
+    mode: Annotated[
+        str | None, typer.Option(metavar="M", help="automatic, or plain for a grey level.")
+    ] = None,
+    threshold: Annotated[str | None, typer.Option(metavar="T", help="0 to 255, or auto.")] = None,
+    smoothing: Annotated[float | None, typer.Option(min=0, max=1, metavar="X", help="0 to 1.")] = None,
+    start: RuleName = None,
+    end: RuleName = None,
+    accepted: Annotated[bool, typer.Option("--accepted", help="Change accepted outlines too.")] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace settings made by hand.")] = False,
+) -> None:
+    """Give objects new settings and trace them again. Hand work stays."""
+    from shapedesk.extraction.recipe import Mode
+    from shapedesk.geometry.axes import Side
+    from shapedesk.geometry.landmarks import Rule
+    from shapedesk.workflows.correcting.batch import carry_out, plan_settings
+    from shapedesk.workflows.correcting.vessels import mixture, switch_settings
+
+    rules = {**{str(rule): rule for rule in Rule}, "none": None}
+    settings = {
+        **({} if vessel is None else {"vessel": vessel}),
+        **({} if smoothing is None else {"smoothing": smoothing}),
+        **({} if threshold is None else {"threshold": _threshold(threshold)}),
+        **_named("side", side, {str(each): each for each in Side}),
+        **_named("mode", mode, {str(each): each for each in Mode}),
+        **_named("start_rule", start, rules),
+        **_named("end_rule", end, rules),
+    }
+    if not settings:
+        raise typer.BadParameter("Give at least one setting, such as --vessel or --start tip.")
+    opened = open_project(project)
+    plan = plan_settings(opened, _chosen(opened, ids, label), settings, accepted, overwrite)
+    with progress_bar() as progress:
+        outcome = carry_out(opened, plan, "Apply settings", progress)
+    switch = {} if vessel is None or ids or label else switch_settings(vessel)
+    opened.apply(replace(outcome.edit, settings=switch))
+    if mixed := mixture(opened):
+        say(mixed.words)
+    _finish(outcome.summary, outcome.problems)
+
+
+@commands.command()
+def scale(
+    project: ProjectPath,
+    ids: Ids = None,
+    label: Label = None,
+    bar: Annotated[
+        tuple[float, float] | None,
+        typer.Option(metavar="PIXELS LENGTH", help="A scale bar: its pixels, and its true length."),
+    ] = None,
+    height: Annotated[
+        float | None, typer.Option(metavar="H", help="The true height of each outline.")
+    ] = None,
+    height_column: Annotated[
+        str | None, typer.Option(metavar="C", help="The catalogue's column of heights.")
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Go back to pixels.")] = False,
+    unit: Annotated[str, typer.Option(metavar="U", help="The unit of those lengths.")] = "cm",
+) -> None:
+    """Set the scale, from a scale bar or a known height."""
+    from shapedesk.workflows.correcting.scale import length_in, remove_scale, scale_by_bar, scale_by_size
+
+    if sum([bar is not None, height is not None, height_column is not None, remove]) != 1:
+        raise typer.BadParameter("Give one of --bar, --height, --height-column and --remove.")
+    opened = open_project(project)
+    chosen, problems = _chosen(opened, ids, label), []
+    if bar:
+        edit = scale_by_bar(opened, chosen, *bar, unit)
+    elif height is not None:
+        edit = scale_by_size(opened, dict.fromkeys(chosen, height), unit)
+    elif height_column is not None:
+        heights = {}
+        for id in chosen:
+            if text := opened.items[id].columns.get(height_column):
+                try:
+                    heights[id] = length_in(text)
+                except ShapedeskError as error:
+                    problems.append(f"{id}: {error}")
+        if not heights and not problems:
+            raise ShapedeskError(f"None of these objects has a value in a column called {height_column}.")
+        edit = scale_by_size(opened, heights, unit)
+    else:
+        edit = remove_scale(chosen)
+    opened.apply(edit)
+    _finish(f"{'Removed' if remove else 'Set'} the scale of {count(len(edit.changes), 'object')}.", problems)
+
+
+def _chosen(project: "Project", ids: list[str] | None, label: str | None) -> list[str]:
+    if label is None:
+        return [project.item(id).id for id in dict.fromkeys(ids or project.items)]
+    members = [item.id for item in project.items.values() if item.label == label]
+    if not members:
+        raise ShapedeskError(f"{project.path.name} has no class called {label}.")
+    return list(dict.fromkeys([*(project.item(id).id for id in ids or ()), *members]))
+
+
+def _named(setting: str, text: str | None, options: dict[str, Any]) -> dict[str, Any]:
+    if text is not None and text not in options:
+        raise typer.BadParameter(f"{text} is not one of {', '.join(options)}.")
+    return {} if text is None else {setting: options[text]}
+
+
+def _threshold(text: str) -> float | None:
+    if text == "auto":
+        return None
+    if not (text.replace(".", "", 1).isdecimal() and float(text) <= 255):
+        raise typer.BadParameter("A threshold is a number from 0 to 255, or auto.")
+    return float(text)
+
+
+def _finish(summary: str, problems: list[str]) -> None:
+    for problem in problems:
+        say(f"Skipped: {problem}")
+    print(summary)
+    raise typer.Exit(1 if problems else 0)

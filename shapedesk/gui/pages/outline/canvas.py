@@ -1,0 +1,257 @@
+"""The photograph with its outline. It zooms and pans, and hands the mouse to the tool."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from shapedesk.gui.pages.outline.editor import Editor
+from shapedesk.gui.pages.outline.ink import Ink
+from shapedesk.gui.pages.outline.scene import corners, paint_object, paint_photograph
+from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
+from shapedesk.gui.pages.outline.view import View
+from shapedesk.gui.theme import colours
+from shapedesk.workflows.correcting.bench import overlay_of
+from shapedesk.workflows.correcting.plates import beside
+
+Button, Key = Qt.MouseButton, Qt.Key
+_STILL = 4  # screen pixels that a click may slip
+_PATIENCE_MILLISECONDS, _REMARK_MILLISECONDS = 250, 6000
+
+
+class Canvas(QWidget):
+    gestured = Signal()
+
+    def __init__(self, editor: Editor, view: View, tool: Tool) -> None:
+        super().__init__()
+        self.editor, self.view, self.tool = editor, view, tool
+        self.is_bare = False  # the photograph alone
+        self.remark = ""
+        self._shows_whole = False
+        self._others: list[np.ndarray] = []
+        self._backdrop = QPixmap()
+        self._backdrop_of: tuple[object, ...] = ()
+        self._pressed: Pointer | None = None
+        self._panning_from: np.ndarray | None = None
+        self._space_is_down = False
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._patience.timeout.connect(self.update)
+        self._was_waiting = False
+        self._forgetting = QTimer(self, singleShot=True, interval=_REMARK_MILLISECONDS)
+        self._forgetting.timeout.connect(lambda: self.say(""))
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(320, 240)
+        editor.opened.connect(self._open)
+        editor.changed.connect(self._follow)
+        editor.interrupted.connect(self.end_gesture)
+        editor.remarked.connect(self.say)
+        editor.wants_keyboard.connect(self.setFocus)
+
+    def take(self, tool: Tool) -> None:
+        self.end_gesture()
+        self.tool.pointer, self.tool = None, tool
+        self.editor.preview(None)
+        self.say("")
+
+    def end_gesture(self) -> bool:
+        self._pressed = None
+        return self.tool.cancel()
+
+    def say(self, remark: str) -> None:
+        self.remark = remark
+        self._forgetting.start() if remark else self._forgetting.stop()
+        self.update()
+
+    def fit(self, whole: bool = False) -> None:
+        """Show the object, or the `whole` photograph."""
+        if item := self.editor.item:
+            photo = self.editor.sheet.photo if self.editor.sheet else item.photo
+            if whole and photo:
+                self.view.fit(corners(0, 0, photo.width, photo.height), 0.06)
+            else:
+                self.view.fit(self.editor.overlay, 0.2)
+            self.view.is_fitted, self._shows_whole = True, whole
+        self.update()
+
+    def fit_in_turn(self) -> None:
+        self.fit(self.view.is_fitted and not self._shows_whole)
+
+    def zoom_by(self, factor: float, at: QPointF | None = None) -> None:
+        self.view.zoom_by(factor, None if at is None else (at.x(), at.y()))
+        self.update()
+
+    def find_others(self) -> None:
+        item = self.editor.item
+        others = beside(self.editor.document.project, item) if item and item.photo else []
+        self._others = [overlay_of(each)[:: 1 + len(each.outline.points) // 80] for each in others]
+
+    def _open(self) -> None:
+        self.view.pose = self._pose()
+        self.find_others()
+        self.say("")
+        self.fit(self.tool.wants_whole)
+
+    def _pose(self) -> tuple[float, bool]:
+        """The object is seen as it will be compared. A slight tilt is not worth turning the picture for."""
+        recipe = self.editor.trial or self.editor.recipe
+        axis = self.editor.recipe.axis if recipe.vessel else None
+        stood_up = 90 * round(-axis.tilt / 90) if axis else 0
+        return recipe.rotation + (-stood_up if recipe.flip else stood_up), recipe.flip
+
+    def _follow(self) -> None:
+        if (pose := self._pose()) != self.view.pose:
+            self.view.pose = pose
+            if self.view.is_fitted and not self._pressed:
+                self.fit(self._shows_whole)
+        if self.editor.is_waiting and not self._was_waiting:
+            self._patience.start()
+        self._was_waiting = self.editor.is_waiting
+        self._point_cursor()
+        self.update()
+
+    @property
+    def _pans(self) -> bool:
+        return self._space_is_down or self.tool.pans or bool(self.tool.obstacle)
+
+    def _point_cursor(self) -> None:
+        hand = (
+            Qt.CursorShape.OpenHandCursor if self._panning_from is None else Qt.CursorShape.ClosedHandCursor
+        )
+        self.setCursor(hand if self._pans or self._panning_from is not None else self.tool.cursor)
+
+    def _pointer(self, event: QMouseEvent) -> Pointer:
+        screen, held = np.array(event.position().toTuple()), event.modifiers()
+        pressed = self._pressed
+        slip = np.abs(screen - pressed.screen).max() if pressed else 0
+        is_dragged = pressed is not None and (pressed.is_dragged or slip > _STILL)
+        if pressed and is_dragged:
+            self._pressed = replace(pressed, is_dragged=True)
+        shift, control = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+        self.tool.pointer = Pointer(
+            self.view.to_photo(screen), screen, shift in held, control in held, is_dragged
+        )
+        return self.tool.pointer
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pointer, button = self._pointer(event), event.button()
+        self.say("")
+        if button == Button.MiddleButton or (button == Button.LeftButton and self._pans):
+            self._panning_from = pointer.screen
+        elif self.tool.obstacle or self._pressed:
+            return
+        elif button == Button.LeftButton:
+            self._pressed = pointer
+            is_double = event.type() == QEvent.Type.MouseButtonDblClick
+            self.tool.double_click(pointer) if is_double else self.tool.press(pointer)
+        elif button == Button.RightButton:
+            self.tool.remove(pointer)
+        self._after_input()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pointer = self._pointer(event)
+        if self._panning_from is not None:
+            self.view.pan(self._panning_from, pointer.screen)
+            self._panning_from = pointer.screen
+        elif self._pressed and pointer.is_dragged:
+            self.tool.drag(pointer)
+        elif not self._pressed and not self._pans:
+            self.tool.hover(pointer)
+        if not self._pans or self._panning_from is not None:
+            self._point_cursor()
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pointer, self._panning_from = self._pointer(event), None
+        if event.button() == Button.LeftButton and self._pressed:
+            self._pressed = None
+            self.tool.release(pointer)
+        self._after_input()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.tool.pointer = None
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(1.25 ** (event.angleDelta().y() / 120), event.position())
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom_by(1 + event.value(), event.position())
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Key.Key_Space:
+            self._space_is_down = True
+        elif event.key() == Key.Key_Escape and self.end_gesture():
+            self.editor.preview(None)
+        elif event.text().isdecimal():
+            self.tool.typed(event.text())
+        elif self.tool.obstacle or not self.tool.key(Key(event.key())):
+            return super().keyPressEvent(event)
+        return self._after_input()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Key.Key_Space and not event.isAutoRepeat():
+            self._space_is_down = False
+            self._point_cursor()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._space_is_down = False
+
+    def _after_input(self) -> None:
+        self._point_cursor()
+        self.gestured.emit()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.view.size = self.size()
+        if self.view.is_fitted:
+            self.fit(self._shows_whole)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        editor = self.editor
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._photograph())
+            if not editor.item:
+                return
+            ink = Ink(painter, self.view)
+            if not self.is_bare:
+                paint_object(ink, editor, self._others)
+            if not self.tool.obstacle:
+                self.tool.paint(ink)
+            waiting = "Tracing…" if editor.sheet or not editor.item.photo else "Opening the photograph…"
+            problem = editor.look.problem if editor.look and editor.trial else ""
+            is_slow = editor.is_waiting and not self._patience.isActive()
+            if text := problem or self.remark or (waiting if is_slow else ""):
+                ink.chip(QPointF(self.width() / 2, self.height() - 22), text)
+
+    def _photograph(self) -> QPixmap:
+        """Kept until the view moves, since a gesture repaints only the lines."""
+        sheet, density = self.editor.sheet, self.devicePixelRatioF()
+        wanted = (sheet, self.view.matrix.tobytes(), self.size(), density, colours())
+        if wanted != self._backdrop_of:
+            self._backdrop, self._backdrop_of = QPixmap(self.size() * density), wanted
+            self._backdrop.setDevicePixelRatio(density)
+            self._backdrop.fill(QColor(colours().line if sheet else colours().field))
+            if sheet:
+                with QPainter(self._backdrop) as painter:
+                    paint_photograph(painter, self.view, sheet, density)
+        return self._backdrop

@@ -1,0 +1,101 @@
+"""The panel beside the photograph: quality, edge, the vessel switch, measurements and the note."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QScrollArea
+
+from shapedesk.gui.pages.outline.batches import Batches
+from shapedesk.gui.pages.outline.edge_panel import EdgePanel
+from shapedesk.gui.pages.outline.editor import Editor
+from shapedesk.gui.pages.outline.queue import Queue
+from shapedesk.gui.pages.outline.result_panel import ResultPanel
+from shapedesk.gui.pages.outline.tools.options import unfocused
+from shapedesk.gui.theme import colours
+from shapedesk.gui.widgets.basics import STRETCH, action, column, frame, label, row, switch
+from shapedesk.project.edit import Edit
+from shapedesk.workflows.correcting.review import verdict_on
+from shapedesk.workflows.correcting.vessels import Mixture
+
+_GOOD, _FAIR = 0.85, 0.6
+
+
+class Inspector(QScrollArea):
+    def __init__(self, editor: Editor, queue: Queue, batches: Batches) -> None:
+        super().__init__()
+        self.editor, self._queue, self._batches = editor, queue, batches
+        self.grade, self.reasons = label(), label(wrap=True)
+        self.reasons.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self.reasons.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._meter, self._meter_colour = QProgressBar(textVisible=False), ""
+        self.edge, self.result = EdgePanel(editor), ResultPanel(editor)
+        self.vessels = unfocused(
+            switch(
+                "Remove handles and mirror",
+                "For every object in the project: take off its handles, straighten it and make it symmetric",
+            )
+        )
+        self.vessels.clicked.connect(batches.switch_vessels)
+        self.mixed = label(role="warning")
+        self.note = QLineEdit(placeholderText="A note on this object (N)")
+        self.note.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.note.textEdited.connect(self._store_note)
+        self.note.returnPressed.connect(editor.wants_keyboard)
+        action(self, "Write a note", self.note.setFocus, "N")
+
+        quality = row(label("Quality", "heading"), self._meter, self.grade)
+        vessels = row(label("Vessels", "heading"), STRETCH, label("the whole project", "muted"))
+        sections = (
+            column(quality, self.reasons, spacing=4),
+            self.edge,
+            column(vessels, self.vessels, self.mixed, spacing=4),
+        )
+        ruled = (part for section in sections for part in (section, _rule()))
+        self.setWidget(frame(column(*ruled, self.result, STRETCH, self.note, margin=12, spacing=8)))
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(300)
+        unfocused(self)
+        batches.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        switching, item = self._batches.switching_to, self.editor.item
+        self.vessels.setChecked(self.editor.document.project.vessel if switching is None else switching)
+        self.vessels.setEnabled(not self._batches.is_busy)
+        if not item:
+            return
+        quality, reasons = verdict_on(item, self._queue.odd)
+        theme = colours()
+        word, colour = (
+            ("good", theme.good)
+            if quality >= _GOOD
+            else ("fair", theme.warning)
+            if quality >= _FAIR
+            else ("poor", theme.accent)
+        )
+        self.grade.setText(f"{word}, {quality:.2f}")
+        self._meter.setValue(round(100 * quality))
+        if colour != self._meter_colour:
+            self._meter_colour = colour
+            self._meter.setStyleSheet(f"QProgressBar::chunk {{ background: {colour}; }}")
+        otherwise = "nothing looks wrong" if quality >= _GOOD else "several slight doubts"
+        self.reasons.setText(f"{('; '.join(reasons) or otherwise).capitalize()}.")
+        if self.note.text() != item.note:
+            self.note.setText(item.note)
+
+    def show_mixture(self, mixed: Mixture) -> None:
+        self.mixed.setText(f"Mixed: {mixed.without_handles:,} without handles, {mixed.as_they_are:,} with")
+        self.mixed.setVisible(bool(mixed))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys that the note has no use for belong to the page, not to scrolling."""
+        event.ignore()
+
+    def _store_note(self, text: str) -> None:
+        if id := self.editor.id:
+            self.editor.document.edit(Edit.of(f"Write a note on {id}", [id], note=text), gesture=("note", id))
+
+
+def _rule() -> QFrame:
+    made = frame(row(), "card")
+    made.setFixedHeight(1)
+    return made

@@ -1,0 +1,224 @@
+"""Check each outline against its photograph, correct it, and pass a verdict."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QHideEvent, QKeyEvent
+from PySide6.QtWidgets import QStackedLayout
+
+from shapedesk.gui.changes import Changes
+from shapedesk.gui.document import Document
+from shapedesk.gui.pages.outline.batch_dialog import BatchDialog
+from shapedesk.gui.pages.outline.batches import Batches
+from shapedesk.gui.pages.outline.canvas import Canvas
+from shapedesk.gui.pages.outline.editor import Editor
+from shapedesk.gui.pages.outline.inspector import Inspector
+from shapedesk.gui.pages.outline.queue import Queue
+from shapedesk.gui.pages.outline.review_bar import ReviewBar
+from shapedesk.gui.pages.outline.toolbox import Toolbox
+from shapedesk.gui.pages.outline.tools.look import LookTool
+from shapedesk.gui.pages.outline.tools.options import unfocused
+from shapedesk.gui.pages.outline.view import View
+from shapedesk.gui.pages.page import Page
+from shapedesk.gui.widgets.basics import STRETCH, action, column, frame, row
+from shapedesk.gui.widgets.notices import Banner, EmptyState
+from shapedesk.project.item import Status
+from shapedesk.workflows.correcting.gestures import afresh
+from shapedesk.workflows.correcting.plates import beside, trace_changed
+from shapedesk.workflows.correcting.vessels import mixture
+
+
+class OutlinePage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.editor, view = Editor(document, self), View()
+        self.batches, self.queue = Batches(self.editor, self), Queue(document)
+        self.canvas = Canvas(self.editor, view, LookTool(self.editor, view))
+        self.review = ReviewBar(self.editor, self.queue)
+        self.inspector = Inspector(self.editor, self.queue, self.batches)
+        self.toolbox = Toolbox(self.canvas, self._commands())
+        self.mixed_notice, self.object_notice = Banner(), Banner()
+        self.empty = EmptyState("vector-polyline-edit")
+        self.empty.say(
+            "No outlines yet",
+            "Import a folder of photographs, and check their outlines here.",
+            "Choose a folder…",
+            document.folder_requested.emit,
+        )
+        # It floats, since a picture that moved as the notice came and went would spoil a gesture.
+        self.canvas.setLayout(column(self.object_notice, STRETCH, margin=6))
+        self.object_notice.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.object_notice.setCursor(Qt.CursorShape.ArrowCursor)
+        for notice in (self.mixed_notice, self.object_notice):
+            unfocused(notice.button)
+        middle = column(self.mixed_notice, self.canvas, self.review, spacing=2)
+        middle.setStretchFactor(self.canvas, 1)
+        self._desk = frame(
+            column(self.toolbox, row(self.queue, middle, self.inspector, spacing=0), spacing=0)
+        )
+        self._views = QStackedLayout(self)
+        for each in (self._desk, self.empty):
+            self._views.addWidget(each)
+        self.setFocusProxy(self.canvas)
+
+        self._just_changed: frozenset[str] = frozenset()
+        document.selection_changed.connect(self._show)
+        document.editor_requested.connect(self._show)
+        document.undo_stack.indexChanged.connect(self._show_what_undo_changed)
+        self.editor.turned.connect(self._go_to)
+        self.editor.changed.connect(self._notify)
+        self.editor.opened.connect(self.canvas.setFocus)
+        self.queue.ranked.connect(self._show)
+        self.queue.order.activated.connect(self._show)
+        self.batches.changed.connect(self._notify_of_mixture)
+
+    def _commands(self) -> list[list[QAction]]:
+        stack, canvas = self.document.undo_stack, self.canvas
+        undo = action(self, "Undo", stack.undo, "", "undo", "Take back the last change (Ctrl+Z)")
+        redo = action(self, "Redo", stack.redo, "", "redo", "Make it again (Ctrl+Y)")
+        for does, can, signal in (
+            (undo, stack.canUndo(), stack.canUndoChanged),
+            (redo, stack.canRedo(), stack.canRedoChanged),
+        ):
+            does.setEnabled(can)
+            signal.connect(does.setEnabled)
+        action(self, "Zoom in", partial(canvas.zoom_by, 1.5), "+; =")
+        action(self, "Zoom out", partial(canvas.zoom_by, 1 / 1.5), "-")
+        named = {
+            "Fit": (
+                "Fit the object, or again the whole photograph",
+                canvas.fit_in_turn,
+                "Z",
+                "fit-to-screen-outline",
+            ),
+            "Hide": ("Hide the outline, to see the edge beneath it", self._bare, "W", "eye-off-outline"),
+            "Reset": ("Give up every correction of this object", self._reset, "Ctrl+R", "restore"),
+            "Batch": (
+                "Apply settings to several objects",
+                self._ask_batch,
+                "Ctrl+B",
+                "checkbox-multiple-marked-outline",
+            ),
+        }
+        self.commands = {text: action(self, *entry) for text, entry in named.items()}
+        for text, does in self.commands.items():
+            does.setIconText(text)
+        fit, hide, reset, batch = self.commands.values()
+        hide.setCheckable(True)
+        action(self, "Select the whole list", lambda: self.document.select(self.queue.ids), "Ctrl+A")
+        return [[fit, hide], [undo, redo, reset], [batch]]
+
+    def refresh(self, changes: Changes) -> None:
+        self._views.setCurrentWidget(self._desk if self.document.items else self.empty)
+        self.queue.refresh(changes)
+        if changes.touch("recipe", "status", "vessel"):
+            self._notify_of_mixture()
+        if changes.touch("outline"):
+            self.canvas.find_others()
+        if self.editor.missing and not changes:  # the user may have been to put it back
+            self.editor.read()
+        self._just_changed = changes.ids
+        QTimer.singleShot(0, self, self._forget_changes)
+        self._show()
+
+    def restyle(self) -> None:
+        self.inspector.refresh()
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Escape leaves a text box, then the tool, and only then the page."""
+        key, is_typing = event.key(), self.focusWidget() is not self.canvas and self._desk.isVisible()
+        if key == Qt.Key.Key_Escape and is_typing:
+            self.canvas.setFocus()
+        elif key == Qt.Key.Key_Escape and self.editor.trial:
+            self.editor.interrupt()
+            self.editor.preview(None)
+        elif key == Qt.Key.Key_Escape and self.canvas.tool is not self.toolbox.resting:
+            self.toolbox.take(self.toolbox.resting)
+        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not is_typing:
+            self.review.step(1 if key == Qt.Key.Key_Down else -1)
+        else:
+            super().keyPressEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.editor.interrupt()
+
+    def _show(self) -> None:
+        if not self.isVisible():
+            return
+        if not self.document.current and self.queue.is_ranked and self.document.items:
+            self.queue.go_to(
+                self.editor.id if self.editor.item else next(iter(self.queue.ids or self.document.items))
+            )
+        if self.document.current != self.editor.id:
+            self.queue.reveal()
+        self.editor.show(self.document.current, self.queue.likely)
+        self.review.refresh()
+        self.inspector.refresh()
+
+    def _go_to(self, id: str) -> None:
+        if self.isVisible():
+            self.queue.go_to(id)
+
+    def _forget_changes(self) -> None:
+        self._just_changed = frozenset()
+
+    def _show_what_undo_changed(self) -> None:
+        stack, ids = self.document.undo_stack, [id for id in self._just_changed if id in self.document.items]
+        if (
+            ids
+            and self.editor.id not in ids
+            and self.editor.id in self.document.items
+            and (len(ids) == 1 or stack.canRedo())
+        ):
+            self._go_to(min(ids))
+        self._forget_changes()
+
+    def _notify(self) -> None:
+        editor, item = self.editor, self.editor.item
+        if editor.missing:
+            self.object_notice.say(f"{editor.missing} The outline is kept.", "Try again", editor.read)
+        elif editor.has_changed_photograph:
+            text = "This photograph has changed since its outline was traced. The outline is kept."
+            self.object_notice.say(text, "Trace it again", self._trace_changed)
+        elif editor.has_drifted:
+            text = "This outline was traced by another version of shapedesk. This one gives the dashed line."
+            again = partial(editor.commit, "Trace again", editor.recipe, anew=True)
+            self.object_notice.say(text, "Take the dashed line", again)
+        else:
+            self.object_notice.say(editor.damage, "Reset the outline", self._reset)
+        self.commands["Reset"].setEnabled(editor.can_trace or bool(editor.damage))
+        self.commands["Batch"].setEnabled(item is not None and not self.batches.is_busy)
+
+    def _notify_of_mixture(self) -> None:
+        project = self.document.project
+        mixed = mixture(project)
+        self.inspector.show_mixture(mixed)
+        self.mixed_notice.say(
+            mixed.words if mixed and mixed.strays and not self.batches.is_busy else "",
+            "Remove all handles" if project.vessel else "Keep all handles",
+            partial(self.batches.switch_vessels, project.vessel),
+        )
+        self._notify()
+
+    def _bare(self) -> None:
+        self.canvas.is_bare = self.commands["Hide"].isChecked()
+        self.canvas.update()
+
+    def _reset(self) -> None:
+        if item := self.editor.item:
+            project = self.document.project
+            is_vessel = project.vessel and item.outline.closed and item.status != Status.FRAGMENT
+            self.editor.interrupt()
+            recipe = afresh(self.editor.recipe, is_vessel, keeps_pick=bool(beside(project, item)))
+            self.editor.commit(f"Reset {item.id}", recipe, anew=bool(self.editor.damage))
+
+    def _trace_changed(self) -> None:
+        if (item := self.editor.item) and (sheet := self.editor.sheet):
+            self.document.run(
+                "trace again", lambda project, _: project.apply(trace_changed(item, sheet)), title="Tracing"
+            )
+
+    def _ask_batch(self) -> None:
+        BatchDialog(self, self.editor, self.queue.ids, self.batches.run)

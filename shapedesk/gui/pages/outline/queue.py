@@ -1,0 +1,135 @@
+"""The objects to go through, in order, and how many are left."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from shapedesk.gui.changes import MEMBERS, Changes
+from shapedesk.gui.document import Document
+from shapedesk.gui.pages.outline.tools.options import choose, option_choice, unfocused
+from shapedesk.gui.widgets.basics import column, label
+from shapedesk.gui.widgets.gallery import Caption, Gallery
+from shapedesk.project.item import Item, Status
+from shapedesk.workflows.correcting.review import oddness_of, verdict_on, worst_first
+
+_WORST, _LISTED, _FLAGGED = "worst", "listed", "flagged"
+_ORDERS: dict[str, object] = {"Worst first": _WORST, "As listed": _LISTED, "Flagged": _FLAGGED}
+
+
+class Queue(QWidget):
+    """The order holds still while outlines are corrected and marked, so that the arrow keys lead back."""
+
+    ranked = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.ids: list[str] = []
+        self.odd: dict[str, float] = {}
+        self.is_ranked = False
+        self._sorts_when_ranked = True
+        self.order = option_choice(_ORDERS, self._start, "Which objects to go through, and in what order")
+        self.gallery = unfocused(Gallery(document, side=96))
+        self.gallery.caption = self._caption
+        self.gallery.doubleClicked.disconnect()
+        self.gallery.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.left, self._bar = label(role="heading"), QProgressBar(textVisible=False)
+        self.setLayout(column(self.left, self._bar, self.order, self.gallery, margin=8, spacing=6))
+        self.setFixedWidth(150)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._rank)
+        document.editor_requested.connect(self.follow_user)
+        self.follow_user()
+
+    def follow_user(self) -> None:
+        """Go through the list that the user came from."""
+        choose(self.order, _LISTED if self.document.among else _WORST)
+        self._fill()
+
+    def refresh(self, changes: Changes) -> None:
+        items = self.document.items
+        is_wholesale = MEMBERS in changes.names or (len(changes.ids) > 1 and changes.touch("quality"))
+        if MEMBERS in changes.names:
+            if self.document.among and self.order.currentData() == _LISTED:  # such as one more from a plate
+                self.document.among += [id for id in changes.ids - set(self.document.among) if id in items]
+            self._fill()
+        if changes.touch("outline", "whole"):
+            self._sorts_when_ranked |= is_wholesale
+            self._timer.start(0 if is_wholesale and not self.is_ranked else 300 + len(items))
+        self._count()
+
+    def step(self, by: int) -> str | None:
+        at = self._place()
+        to = 0 if at is None else at + by
+        return self.ids[to] if 0 <= to < len(self.ids) else None
+
+    def unreviewed(self, most: int = 1) -> list[str]:
+        """The next that are still to be reviewed, going round to the top if need be."""
+        at, items = self._place(), self.document.items
+        ids = self.ids if at is None else self.ids[at + 1 :] + self.ids[:at]
+        return list(islice((id for id in ids if id in items and items[id].status == Status.UNREVIEWED), most))
+
+    @property
+    def likely(self) -> Sequence[str]:
+        """Where the next key may lead."""
+        marked = self.unreviewed(2)
+        return [
+            id
+            for id in dict.fromkeys([*marked[:1], self.step(1), self.step(-1), *marked[1:], self.step(2)])
+            if id
+        ]
+
+    def go_to(self, id: str | None) -> None:
+        if id:
+            selection = self.document.selection
+            self.document.select(selection if id in selection else [id], id)
+
+    def reveal(self) -> None:
+        if (at := self._place()) is not None:
+            for row in (at + 1, at):
+                self.gallery.scrollTo(self.gallery.model().index(row, 0))
+
+    def _place(self) -> int | None:
+        return self.ids.index(self.document.current) if self.document.current in self.ids else None
+
+    def _start(self) -> None:
+        self._fill()
+        self.go_to(next(iter(self.ids), None))
+
+    def _fill(self) -> None:
+        items, order = self.document.items, self.order.currentData()
+        if order == _WORST:
+            self.ids = [item.id for item in worst_first(items.values(), self.odd)]
+        elif order == _FLAGGED:
+            self.ids = [id for id, item in items.items() if item.status == Status.FLAGGED]
+        else:
+            self.ids = [id for id in self.document.among or items if id in items]
+        self.gallery.show_ids(self.ids)
+        self._count()
+        self.reveal()
+
+    def _count(self) -> None:
+        items = self.document.items
+        ids = items if self.order.currentData() == _FLAGGED and not self.ids else self.ids
+        waiting = Status.FLAGGED if self.order.currentData() == _FLAGGED else Status.UNREVIEWED
+        left = sum(items[id].status == waiting for id in ids if id in items)
+        done = "None flagged" if waiting == Status.FLAGGED else "All reviewed"
+        self.left.setText(f"{left:,} of {len(ids):,} left" if left else done)
+        self._bar.setRange(0, max(len(ids), 1))
+        self._bar.setValue(len(ids) - left)
+
+    def _rank(self) -> None:
+        self.document.run("oddness", lambda project, _: oddness_of(project), self._take_ranking)
+
+    def _take_ranking(self, odd: dict[str, float]) -> None:
+        self.odd, self.is_ranked = odd, True
+        if self._sorts_when_ranked and self.order.currentData() == _WORST:
+            self._fill()
+        self._sorts_when_ranked = False
+        self.gallery.viewport().update()
+        self.ranked.emit()
+
+    def _caption(self, item: Item) -> Caption:
+        return None, item.id, next(iter(verdict_on(item, self.odd).reasons), "")

@@ -1,0 +1,113 @@
+"""Move through the objects, and pass a verdict on each with one key."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from shapedesk.gui.pages.outline.editor import Editor
+from shapedesk.gui.pages.outline.queue import Queue
+from shapedesk.gui.pages.outline.tools.options import unfocused
+from shapedesk.gui.theme import icon
+from shapedesk.gui.widgets.basics import action, column, label, row, tip, tool_button
+from shapedesk.gui.widgets.gallery import BADGES
+from shapedesk.project.edit import Edit
+from shapedesk.project.item import Status
+from shapedesk.workflows.correcting.review import VERBS
+from shapedesk.workflows.correcting.vessels import recipe_for_status
+
+_MARKS = {
+    Status.ACCEPTED: ("Accept", "A", "The outline is right. No batch will change it"),
+    Status.FLAGGED: ("Flag", "F", "Come back to it later"),
+    Status.FRAGMENT: (
+        "Fragment",
+        "G",
+        "Not a whole object: traced as it is, and left out of training and means",
+    ),
+    Status.EXCLUDED: ("Exclude", "X", "Leave it out of every comparison"),
+}
+
+
+class ReviewBar(QWidget):
+    def __init__(self, editor: Editor, queue: Queue) -> None:
+        super().__init__()
+        self.editor, self.queue = editor, queue
+        self.previous = action(self, "Previous object", partial(self.step, -1), "Left; PgUp", "chevron-left")
+        self.next = action(self, "Next object", partial(self.step, 1), "Right; PgDown", "chevron-right")
+        self.title, self.subtitle = label(role="heading"), label(role="muted")
+        for each in (self.title, self.subtitle):
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.marks = {status: self._mark_action(status) for status in _MARKS}
+        self.unmark = action(
+            self,
+            "Unmark",
+            partial(self._mark, Status.UNREVIEWED),
+            "U",
+            "circle-outline",
+            "Not reviewed after all",
+        )
+        names = column(self.title, self.subtitle, spacing=0)
+        self.buttons = {status: unfocused(tool_button(does, True)) for status, does in self.marks.items()}
+        arrows = (unfocused(tool_button(each)) for each in (self.previous, self.next))
+        layout = row(
+            *arrows,
+            6,
+            names,
+            *self.buttons.values(),
+            unfocused(tool_button(self.unmark)),
+            margin=5,
+            spacing=4,
+        )
+        layout.setStretchFactor(names, 1)
+        self.setLayout(layout)
+
+    def step(self, by: int) -> None:
+        self.queue.go_to(self.queue.step(by))
+
+    def refresh(self) -> None:
+        item = self.editor.item
+        self.previous.setEnabled(self.queue.step(-1) is not None)
+        self.next.setEnabled(self.queue.step(1) is not None)
+        for status, does in self.marks.items():
+            does.setEnabled(item is not None)
+            does.setChecked(item is not None and item.status == status)
+        self.unmark.setEnabled(item is not None and item.status != Status.UNREVIEWED)
+        self.title.setText(item.id if item else "")
+        self.title.setToolTip(tip(item.photo.path if item.photo else item.source) if item else "")
+        self.subtitle.setText((item.label or "No class") if item else "")
+
+    def _mark_action(self, status: Status) -> QAction:
+        text, key, hint = _MARKS[status]
+        made = action(self, text, partial(self._mark, status), key, hint=hint)
+        made.setIconText(f"{text} ({key})")
+        made.setIcon(icon(*BADGES[status]))
+        made.setCheckable(True)
+        made.setAutoRepeat(False)
+        return made
+
+    def _mark(self, status: Status) -> None:
+        editor, document, item = self.editor, self.editor.document, self.editor.item
+        if not item:
+            return
+        editor.interrupt()
+        if status != item.status:
+            title = VERBS[status].format(item.id)
+            recipe = recipe_for_status(document.project, item, editor.recipe, status)
+            document.undo_stack.beginMacro(title.replace("&", "&&"))
+            document.edit(Edit.of(title, [item.id], status=status))
+            if editor.can_trace:
+                editor.commit(title, recipe)
+            document.undo_stack.endMacro()
+        if status != Status.UNREVIEWED:
+            self._move_on(was_new=item.status == Status.UNREVIEWED)
+        self.refresh()
+
+    def _move_on(self, was_new: bool) -> None:
+        """A first verdict leads to what is left to review, and a second one simply to the next object."""
+        following = next(iter(self.queue.unreviewed()), None) if was_new else self.queue.step(1)
+        if following:
+            self.queue.go_to(following)
+        else:
+            self.editor.remarked.emit(
+                "Every outline in this list is reviewed." if was_new else "That was the last."
+            )

@@ -1,0 +1,85 @@
+"""What is drawn of an object, whichever tool is in hand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from shapedesk.geometry.curves import transformed
+from shapedesk.geometry.landmarks import heading
+from shapedesk.geometry.outline import START
+from shapedesk.gui.pages.outline.editor import Editor
+from shapedesk.gui.pages.outline.ink import GONE, GUIDE, OUTLINE, WORK, Ink
+from shapedesk.gui.pages.outline.view import View, as_transform
+from shapedesk.workflows.correcting.bench import Sheet
+
+_FORMATS = {
+    1: QImage.Format.Format_Grayscale8,
+    3: QImage.Format.Format_RGB888,
+    4: QImage.Format.Format_RGBA8888,
+}
+_CRISP = 4  # from this zoom on, pixels show as squares
+
+
+def paint_photograph(painter: QPainter, view: View, sheet: Sheet, density: float) -> None:
+    """From the smallest copy that still has a pixel for each of the screen's."""
+    level = int(np.clip(-np.log2(view.zoom * density), 0, len(sheet.copies) - 1))
+    pixels, step = np.ascontiguousarray(sheet.copies[level]), 2**level
+    height, width = pixels.shape[:2]
+    image = QImage(pixels.data, width, height, pixels.strides[0], _FORMATS[pixels[0, 0].size])
+    to_photo = np.array([[step, 0, 0], [0, -step, sheet.picture.height], [0, 0, 1]])
+    painter.setTransform(as_transform(view.matrix @ to_photo))
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, view.zoom < _CRISP)
+    if image.hasAlphaChannel():  # black lines on nothing would vanish in the dark theme
+        painter.fillRect(QRectF(0, 0, width, height), QColor("white"))
+    painter.drawImage(0, 0, image)
+
+
+def corners(left: float, bottom: float, right: float, top: float) -> np.ndarray:
+    return np.array([(left, bottom), (right, bottom), (right, top), (left, top)], dtype=float)
+
+
+def paint_object(ink: Ink, editor: Editor, others: Sequence[np.ndarray]) -> None:
+    """`others` are the outlines of the other objects in the photograph."""
+    outline, found, overlay = editor.shown[0], editor.extraction, editor.overlay
+    if editor.recipe.crop:
+        ink.veil(corners(*editor.recipe.crop), 0.4)
+    for other in others:
+        ink.fill(other, OUTLINE, 0.16)
+    if outline.closed and not editor.sheet:
+        ink.fill(overlay, "#8a857c", 0.35)
+    if found and editor.has_drifted:
+        ink.line(found.overlay, WORK, 1.2, outline.closed, dashed=True)
+        found = None
+    if found:
+        for ring in found.removed:
+            ink.fill(ring, GONE, 0.25)
+        if found.axis:
+            ink.line(found.contour, GUIDE, 1, closed=True)
+    ink.line(overlay, OUTLINE, 2, outline.closed)
+    if found:
+        if found.mirrored is not None:
+            ink.line(found.mirrored, GUIDE, 1.2, dashed=True)
+        for curve in found.bridge_curves:
+            ink.line(curve, WORK, 2)
+    for name, *at in outline.landmarks:
+        paint_landmark(ink, editor, name, np.array(at))
+    if not outline.closed and all(name != START for name, *_ in outline.landmarks):
+        paint_direction(ink, editor, outline.points[0])
+
+
+def paint_landmark(ink: Ink, editor: Editor, name: str, at: np.ndarray, hollow: bool = False) -> None:
+    """`at` is a position on the outline itself."""
+    outline, to_photo = editor.shown
+    if name == START:
+        paint_direction(ink, editor, at)
+    ink.handle(transformed(at, to_photo), hollow=hollow)
+    together = [other for other, *place in outline.landmarks if np.allclose(place, at, rtol=1e-9, atol=0)]
+    if name in together[:1] or not together:
+        ink.caption(transformed(at, to_photo), ", ".join(together) or name)
+
+
+def paint_direction(ink: Ink, editor: Editor, at: np.ndarray) -> None:
+    outline, to_photo = editor.shown
+    ink.arrow(*transformed([at, at + heading(outline, at)], to_photo))

@@ -1,0 +1,106 @@
+"""The row of tools, and beneath it the hint and the options of the one in hand."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
+
+from shapedesk.gui.pages.outline.canvas import Canvas
+from shapedesk.gui.pages.outline.tools.axis import AxisTool
+from shapedesk.gui.pages.outline.tools.bridge import BridgeTool
+from shapedesk.gui.pages.outline.tools.brush import AddTool, EraseTool
+from shapedesk.gui.pages.outline.tools.crop import CropTool
+from shapedesk.gui.pages.outline.tools.cut import CutTool
+from shapedesk.gui.pages.outline.tools.draw import DrawTool
+from shapedesk.gui.pages.outline.tools.landmarks import LandmarkTool
+from shapedesk.gui.pages.outline.tools.options import option_button
+from shapedesk.gui.pages.outline.tools.pick import PickTool
+from shapedesk.gui.pages.outline.tools.pull import PullTool
+from shapedesk.gui.pages.outline.tools.redraw import RedrawTool
+from shapedesk.gui.pages.outline.tools.scale import ScaleTool
+from shapedesk.gui.pages.outline.tools.tool import Tool
+from shapedesk.gui.pages.outline.tools.turn import TurnTool
+from shapedesk.gui.widgets.basics import action, column, frame, label, row
+
+_GROUPS: tuple[tuple[type[Tool], ...], ...] = (
+    (PickTool, CropTool),
+    (AddTool, EraseTool, CutTool, PullTool, RedrawTool, DrawTool),
+    (BridgeTool, AxisTool),
+    (TurnTool, LandmarkTool, ScaleTool),
+)
+
+
+class Toolbox(QWidget):
+    def __init__(self, canvas: Canvas, commands: list[list[QAction]]) -> None:
+        """The canvas's tool is the one that Escape leads back to. `commands` stand at the right."""
+        super().__init__()
+        self.canvas, self.editor, self.resting = canvas, canvas.editor, canvas.tool
+        groups = [[self.resting], *([kind(self.editor, canvas.view) for kind in each] for each in _GROUPS)]
+        self.tools = {tool.name: tool for group in groups for tool in group}
+        self._group = QActionGroup(self)
+        self._takers = {name: self._taker(tool) for name, tool in self.tools.items()}
+        self.bar = QToolBar(
+            toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon, iconSize=QSize(22, 22)
+        )
+        self.bar.setStyleSheet(
+            "QToolBar { border: none; spacing: 1px; } QToolButton { min-width: 40px; padding: 3px; }"
+        )
+        self._fill([[self._takers[tool.name] for tool in group] for group in groups])
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.bar.addWidget(gap)
+        self._fill(commands)
+
+        self.hint = label(wrap=True)
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._options = {name: frame(row(*tool.options, spacing=6)) for name, tool in self.tools.items()}
+        self.clear = option_button(
+            "Clear", self._clear, "backspace-outline", "Take away this tool's work on this object"
+        )
+        line = row(8, self.hint, *self._options.values(), self.clear, 4, spacing=6)
+        line.setStretchFactor(self.hint, 1)
+        strip = frame(line)
+        strip.setFixedHeight(max(38, 2 * self.fontMetrics().lineSpacing() + 4))
+        self.setLayout(column(frame(row(self.bar, margin=2), "panel"), strip, spacing=0))
+        self.editor.changed.connect(self.refresh)
+        canvas.gestured.connect(self.refresh)
+        self.take(self.resting)
+
+    def take(self, tool: Tool) -> None:
+        if self.canvas.view.is_fitted and tool.wants_whole != self.canvas.tool.wants_whole:
+            self.canvas.fit(tool.wants_whole)
+        for options in self._options.values():
+            options.hide()
+        self._options[tool.name].show()
+        self._takers[tool.name].setChecked(True)
+        self.clear.setVisible(bool(tool.clears))
+        self.canvas.take(tool)
+        self.canvas.setFocus()
+
+    def refresh(self) -> None:
+        tool = self.canvas.tool
+        self.hint.setText(tool.obstacle or tool.hint)
+        if self.editor.trial:
+            return
+        for name, taker in self._takers.items():
+            taker.setEnabled(not self.tools[name].obstacle)
+        self._options[tool.name].setEnabled(not tool.obstacle)
+        self.clear.setEnabled(not tool.obstacle and tool.cleared != self.editor.recipe)
+        tool.refresh()
+
+    def _taker(self, tool: Tool) -> QAction:
+        made = action(self, tool.purpose, partial(self.take, tool), tool.key_name, tool.icon)
+        made.setIconText(tool.name)
+        made.setCheckable(True)
+        return self._group.addAction(made)
+
+    def _fill(self, groups: list[list[QAction]]) -> None:
+        for number, group in enumerate(groups):
+            if number:
+                self.bar.addSeparator()
+            self.bar.addActions(group)
+
+    def _clear(self) -> None:
+        self.canvas.end_gesture()
+        self.editor.commit(f"Clear the work of {self.canvas.tool.name}", self.canvas.tool.cleared)

@@ -1,0 +1,1 @@
+"""The tools of the Outline page, one to a file."""

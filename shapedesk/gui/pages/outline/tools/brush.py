@@ -1,0 +1,82 @@
+"""Paint what belongs to the object, or what does not."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from shapedesk.extraction.recipe import Recipe, Stroke, as_path
+from shapedesk.gui.pages.outline.editor import Editor
+from shapedesk.gui.pages.outline.ink import GONE, OUTLINE, Ink
+from shapedesk.gui.pages.outline.tools.options import Size
+from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
+from shapedesk.gui.pages.outline.view import View
+from shapedesk.gui.widgets.basics import label
+
+
+class _Brush(Tool):
+    erases: ClassVar[bool]
+
+    def __init__(self, editor: Editor, view: View) -> None:
+        super().__init__(editor, view)
+        self.size = Size(14, 2, 90)
+        self.options = [label("Size"), self.size]
+        self._points: list[np.ndarray] = []
+        self._radius = 0.0
+
+    @property
+    def cleared(self) -> Recipe:
+        recipe = self.editor.recipe
+        return replace(recipe, strokes=tuple(each for each in recipe.strokes if each.erase != self.erases))
+
+    def press(self, pointer: Pointer) -> None:
+        self._points, self._radius = [pointer.at], self.size.value() / self.view.zoom
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._points and np.hypot(*(pointer.at - self._points[-1])) > self._radius / 8:
+            self._points.append(pointer.at)
+            self.editor.preview(self._recipe())
+
+    def release(self, pointer: Pointer) -> None:
+        if self._points:
+            self._points.append(pointer.at)
+            self.commit_at(self._points, "Erase" if self.erases else "Add with the brush", self._recipe())
+        self._points = []
+
+    def key(self, key: Qt.Key) -> bool:
+        return self.size.key(key)
+
+    def cancel(self) -> bool:
+        was_painting, self._points = bool(self._points), []
+        return was_painting
+
+    def paint(self, ink: Ink) -> None:
+        if self._points:
+            ink.band(self._points, self._radius * self.view.zoom, GONE if self.erases else OUTLINE)
+        if self.pointer:
+            ink.circle(self.pointer.at, self.size.value())
+
+    def _recipe(self) -> Recipe:
+        recipe = self.editor.recipe
+        return replace(
+            recipe, strokes=(*recipe.strokes, Stroke(as_path(self._points), self._radius, self.erases))
+        )
+
+
+class AddTool(_Brush):
+    name, icon, key_name = "Add", "brush", "B"
+    purpose = "Brush on what the outline has missed"
+    instruction = (
+        "Paint over what belongs to the object, starting inside the outline. [ and ] change the size."
+    )
+    clears, erases = ("strokes",), False
+
+
+class EraseTool(_Brush):
+    name, icon, key_name = "Erase", "eraser", "E"
+    purpose = "Brush away what is not the object"
+    instruction = (
+        "Paint over what is not the object. A part that you sever goes whole. [ and ] change the size."
+    )
+    clears, erases = ("strokes",), True

@@ -1,0 +1,66 @@
+"""Leave out the part of a photograph that misleads the tracing."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from shapedesk.gui.pages.outline.ink import GUIDE, Ink
+from shapedesk.gui.pages.outline.scene import corners
+from shapedesk.gui.pages.outline.tools.tool import REACH, Pointer, Tool
+
+
+class CropTool(Tool):
+    name, icon, key_name = "Crop", "crop", "C"
+    purpose = "Trace only a part of the photograph"
+    instruction = (
+        "Drag a box round the object, with a little backdrop on every side. Drag its sides to adjust it."
+    )
+    clears = ("crop",)
+    needs_photograph = wants_whole = True
+
+    _box: np.ndarray | None = None  # two opposite corners
+    _moving = np.zeros((2, 2), bool)  # which of their coordinates follow the mouse
+
+    @property
+    def cursor(self) -> Qt.CursorShape:
+        return Qt.CursorShape.SizeAllCursor if self._sides_at(self.pointer).any() else super().cursor
+
+    def press(self, pointer: Pointer) -> None:
+        self._moving = self._sides_at(pointer)
+        if self._moving.any():
+            self._box = np.reshape(self.editor.recipe.crop or (), (2, 2))
+        else:
+            self._box, self._moving = np.array([pointer.at] * 2), np.array([[False] * 2, [True] * 2])
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._box is not None and (item := self.editor.item) and item.photo:
+            moved = np.where(self._moving, pointer.at, self._box)
+            self._box = np.clip(moved, 0, (item.photo.width, item.photo.height))
+
+    def release(self, pointer: Pointer) -> None:
+        if self._box is not None and pointer.is_dragged:
+            self.drag(pointer)
+            left, bottom, right, top = np.sort(self._box, axis=0).round().ravel().tolist()
+            self.editor.commit("Crop", replace(self.editor.recipe, crop=(left, bottom, right, top)))
+        self._box = None
+
+    def cancel(self) -> bool:
+        was_dragging, self._box = self._box is not None, None
+        return was_dragging
+
+    def paint(self, ink: Ink) -> None:
+        box = self.editor.recipe.crop if self._box is None else self._box.ravel()
+        if box is not None:
+            ring = corners(*box)
+            ink.line(ring, GUIDE, closed=True)
+            for at in (*ring, *(ring + np.roll(ring, 1, axis=0)) / 2):
+                ink.handle(at, GUIDE)
+
+    def _sides_at(self, pointer: Pointer | None) -> np.ndarray:
+        if not pointer or not self.editor.recipe.crop:
+            return np.zeros((2, 2), bool)
+        offsets = (pointer.at - np.reshape(self.editor.recipe.crop, (2, 2))) * self.view.zoom
+        is_near = (offsets[0] > -REACH).all() and (offsets[1] < REACH).all()
+        gaps = np.abs(offsets)
+        return is_near & (gaps < REACH) & (gaps == gaps.min(axis=0))

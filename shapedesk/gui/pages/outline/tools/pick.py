@@ -1,0 +1,45 @@
+"""Click the object that is meant."""
+
+from PySide6.QtCore import Qt
+
+from shapedesk.gui.pages.outline.ink import Ink
+from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
+from shapedesk.workflows.correcting.bench import overlay_of
+from shapedesk.workflows.correcting.gestures import encloses, with_pick
+from shapedesk.workflows.correcting.plates import add_object, beside
+
+
+class PickTool(Tool):
+    name, icon, key_name = "Pick", "cursor-default-click-outline", "O"
+    purpose = "Say which object in the photograph is meant"
+    instruction = "Click the object that is meant. Shift+click adds it to the project as one more object."
+    needs_photograph = wants_whole = True
+
+    @property
+    def cursor(self) -> Qt.CursorShape:
+        return Qt.CursorShape.PointingHandCursor
+
+    def release(self, pointer: Pointer) -> None:
+        editor, document = self.editor, self.editor.document
+        item, sheet = editor.item, editor.sheet
+        if not item or not sheet:
+            return
+        is_own = encloses(editor.overlay, pointer.at)
+        others = [each for each in beside(document.project, item) if encloses(overlay_of(each), pointer.at)]
+        if others and not is_own:
+            document.select([others[0].id])
+        elif not pointer.shift:
+            editor.commit("Pick the object", with_pick(editor.recipe, pointer.at, keeps_work=is_own))
+        elif is_own:
+            editor.remarked.emit("That object is in the project already.")
+        else:
+            document.run(
+                f"add {pointer.at}",
+                lambda project, _: add_object(project, item, sheet, pointer.at),
+                lambda id: editor.remarked.emit(f"Added {id}."),
+                on_error=editor.remarked.emit,
+            )
+
+    def paint(self, ink: Ink) -> None:
+        if self.editor.recipe.pick:
+            ink.handle(self.editor.recipe.pick, hollow=True)

@@ -1,0 +1,109 @@
+"""Set the scale from a scale bar, or from a known size."""
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.geometry.curves import length_of
+from shapedesk.gui.pages.outline.editor import Editor
+from shapedesk.gui.pages.outline.ink import WORK, Ink
+from shapedesk.gui.pages.outline.tools.options import option_button, option_choice
+from shapedesk.gui.pages.outline.tools.tool import LineTool, Pointer
+from shapedesk.gui.pages.outline.view import View
+from shapedesk.workflows.correcting.scale import UNITS, length_in, remove_scale, scale_by_bar, scale_by_size
+
+_LINE = "line"
+
+
+class ScaleTool(LineTool):
+    name, icon, key_name = "Scale", "ruler", "S"
+    purpose = "Set the scale from a scale bar or a known height"
+    instruction = "Drag along a scale bar, or simply type the object's true height. Then press Enter."
+    wants_whole = True
+
+    def __init__(self, editor: Editor, view: View) -> None:
+        super().__init__(editor, view)
+        kinds: dict[str, object] = {"The height is": "height", "The width is": "width", "The line is": _LINE}
+        self.what = option_choice(kinds, lambda: self.length.setFocus(), "What you know the length of")
+        self.length = QLineEdit(placeholderText="length")
+        self.length.setFixedWidth(72)
+        self.length.returnPressed.connect(self._set)
+        self.unit = option_choice({unit: unit for unit in UNITS}, lambda: None, "The unit")
+        self.unit.setCurrentText("cm")
+        self.forget = option_button("No scale", self._forget, "backspace-outline", "Go back to pixels")
+        confirm = option_button("Set", self._set, "check", "Set the scale (Enter)")
+        self.options = [self.what, self.length, self.unit, confirm, self.forget]
+        self._bar: np.ndarray | None = None
+        editor.opened.connect(self._start_again)
+
+    @property
+    def hint(self) -> str:
+        is_asking = self._bar is not None and self.length.hasFocus()
+        return "Type the true length of the line, and press Enter." if is_asking else self.instruction
+
+    @property
+    def obstacle(self) -> str:
+        return "" if self.editor.item else super().obstacle
+
+    def typed(self, digit: str) -> None:
+        self.length.setText(digit)
+        self.length.setFocus()
+
+    def press(self, pointer: Pointer) -> None:
+        if (
+            self.line is None
+            and self._bar is not None
+            and (end := self.nearest(self._bar, pointer)) is not None
+        ):
+            self.line = self._bar[[1 - end, end]]
+        super().press(pointer)
+
+    def drawn(self, line: np.ndarray) -> None:
+        self._bar = line
+        self.what.setCurrentIndex(self.what.findData(_LINE))
+        self.length.setFocus()
+        self.length.selectAll()
+
+    def refresh(self) -> None:
+        self.forget.setEnabled(bool(self.editor.item and self.editor.item.scale))
+
+    def paint(self, ink: Ink) -> None:
+        line, item = self._bar if self.line is None else self.line, self.editor.item
+        if line is not None and item:
+            ink.line(line, WORK, 2)
+            for end in line:
+                ink.handle(end, hollow=True)
+            length = length_of(line, False)
+            text = (
+                f"{length * item.scale:.4g} {item.unit}"
+                if item.scale
+                else f"{length:.4g}" + " px" * bool(item.photo)
+            )
+            ink.caption(line.mean(axis=0), text)
+
+    def _start_again(self) -> None:
+        self._bar = None
+        self.length.clear()
+        if self.what.currentData() == _LINE:
+            self.what.setCurrentIndex(0)
+
+    def _set(self) -> None:
+        editor, what, unit = self.editor, self.what.currentData(), self.unit.currentText()
+        project, id = editor.document.project, editor.id or ""
+        try:
+            length = length_in(self.length.text())
+            if what != _LINE:
+                edit = scale_by_size(project, {id: length}, unit, what, editor.shown[0])
+            elif self._bar is None:
+                raise ShapedeskError("Drag a line along the scale bar first.")
+            else:
+                edit = scale_by_bar(project, [id], length_of(self._bar, False), length, unit)
+        except ShapedeskError as error:
+            editor.remarked.emit(str(error))
+            return
+        editor.document.edit(edit)
+        editor.remarked.emit(f"{edit.title}.")
+        editor.wants_keyboard.emit()
+
+    def _forget(self) -> None:
+        self.editor.document.edit(remove_scale([self.editor.id or ""]))

@@ -1,0 +1,172 @@
+"""What every tool has in common."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from shapedesk.extraction.recipe import Recipe
+from shapedesk.geometry.curves import nearest_place
+from shapedesk.gui.pages.outline.editor import Editor
+from shapedesk.gui.pages.outline.ink import Ink
+from shapedesk.gui.pages.outline.view import View
+from shapedesk.workflows.correcting.gestures import is_on_unused_side
+
+REACH = 10  # screen pixels within which the mouse takes hold of something
+
+
+@dataclass(frozen=True)
+class Pointer:
+    at: np.ndarray  # in the photograph
+    screen: np.ndarray
+    shift: bool
+    control: bool
+    is_dragged: bool  # the button is down, and this is more than a click
+
+
+class Tool:
+    name: ClassVar[str]
+    icon: ClassVar[str]
+    key_name: ClassVar[str]
+    purpose: ClassVar[str]  # its tooltip
+    clears: ClassVar[tuple[str, ...]] = ()  # the fields of the recipe that hold its work
+    needs_photograph: ClassVar[bool] = False
+    needs_closed: ClassVar[bool] = True
+    wants_whole: ClassVar[bool] = False  # it is used on the whole photograph
+    pans: ClassVar[bool] = False
+    instruction: ClassVar[str]
+
+    def __init__(self, editor: Editor, view: View) -> None:
+        self.editor, self.view = editor, view
+        self.pointer: Pointer | None = None
+        self.options: list[QWidget] = []
+
+    @property
+    def hint(self) -> str:
+        """What to do next."""
+        return self.instruction
+
+    @property
+    def cursor(self) -> Qt.CursorShape:
+        return Qt.CursorShape.CrossCursor
+
+    @property
+    def obstacle(self) -> str:
+        """Why the tool cannot be used on this object, if it cannot."""
+        item = self.editor.item
+        if not item or not self.editor.can_trace:
+            return "This outline cannot be corrected just now. The notice below says why."
+        if self.needs_photograph and not item.photo:
+            return "This tool needs a photograph, and this outline was imported as coordinates."
+        if self.needs_closed and not item.outline.closed:
+            return "This tool needs a closed outline, and this is an open curve."
+        return ""
+
+    @property
+    def cleared(self) -> Recipe:
+        """The recipe without this tool's work."""
+        return replace(self.editor.recipe, **{name: getattr(Recipe, name) for name in self.clears})
+
+    def press(self, pointer: Pointer) -> None: ...
+    def drag(self, pointer: Pointer) -> None: ...
+    def release(self, pointer: Pointer) -> None: ...
+    def hover(self, pointer: Pointer) -> None: ...
+    def paint(self, ink: Ink) -> None: ...
+
+    def double_click(self, pointer: Pointer) -> None:
+        self.press(pointer)
+
+    def remove(self, pointer: Pointer) -> None:
+        """A right click."""
+
+    def key(self, key: Qt.Key) -> bool:
+        """Whether the key meant something."""
+        return False
+
+    def typed(self, digit: str) -> None: ...
+
+    def cancel(self) -> bool:
+        """Forget a gesture that is under way, and say whether there was one."""
+        return False
+
+    def refresh(self) -> None:
+        """Bring the options up to date."""
+
+    def nearest(self, points: ArrayLike, pointer: Pointer | None) -> int | None:
+        """The number of the point that the mouse is on."""
+        points = np.reshape(points, (-1, 2))
+        if pointer is None or not len(points):
+            return None
+        gaps = np.hypot(*(points - pointer.at).T) * self.view.zoom
+        return int(gaps.argmin()) if gaps.min() <= REACH else None
+
+    def on_curve(
+        self, curve: ArrayLike, pointer: Pointer | None, closed: bool = False, reach: float = REACH
+    ) -> np.ndarray | None:
+        """The place on a curve that the mouse is on."""
+        points = np.asarray(curve)
+        if pointer is None or len(points) < 2:
+            return None
+        place = nearest_place(points, pointer.at, closed)[1]
+        return place if np.hypot(*(place - pointer.at)) * self.view.zoom <= reach else None
+
+    def commit_at(self, points: ArrayLike, title: str, recipe: Recipe) -> None:
+        """Commit work that was done at some positions, and say so if it cannot show there."""
+        found = self.editor.extraction
+        if found and is_on_unused_side(found, points):
+            self.editor.remarked.emit(
+                "The other side is mirrored over this one. Choose the side with the Axis tool (Y)."
+            )
+        self.editor.commit(title, recipe)
+
+
+class LineTool(Tool):
+    """Makes a straight line from two clicks, or from one drag."""
+
+    def __init__(self, editor: Editor, view: View) -> None:
+        super().__init__(editor, view)
+        self.line: np.ndarray | None = None
+        self._is_second_click = False
+
+    def end_at(self, pointer: Pointer) -> np.ndarray:
+        """Shift keeps the line level or upright."""
+        if not pointer.shift or self.line is None:
+            return pointer.at
+        start = self.view.to_screen(self.line[0])
+        is_level = abs(pointer.screen[0] - start[0]) > abs(pointer.screen[1] - start[1])
+        return self.view.to_photo(np.where([is_level, not is_level], pointer.screen, start))
+
+    def stretched(self, line: np.ndarray) -> None:
+        """The line has moved."""
+
+    def drawn(self, line: np.ndarray) -> None:
+        raise NotImplementedError
+
+    def press(self, pointer: Pointer) -> None:
+        self._is_second_click = self.line is not None
+        if self.line is None:
+            self.line = np.array([self.end_at(pointer)] * 2)
+
+    def hover(self, pointer: Pointer) -> None:
+        if self.line is not None:
+            self.line = np.array([self.line[0], self.end_at(pointer)])
+            if self._is_long(self.line):
+                self.stretched(self.line)
+
+    def drag(self, pointer: Pointer) -> None:
+        self.hover(pointer)
+
+    def release(self, pointer: Pointer) -> None:
+        if self.line is not None and (self._is_second_click or pointer.is_dragged):
+            line, self.line = np.array([self.line[0], self.end_at(pointer)]), None
+            self.drawn(line) if self._is_long(line) else self.editor.preview(None)
+
+    def cancel(self) -> bool:
+        was_drawing, self.line = self.line is not None, None
+        return was_drawing
+
+    def _is_long(self, line: np.ndarray) -> bool:
+        return bool(np.hypot(*(line[1] - line[0])) * self.view.zoom > REACH / 2)

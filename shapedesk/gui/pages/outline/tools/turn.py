@@ -1,0 +1,74 @@
+"""Rotate and flip."""
+
+import math
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+
+from shapedesk.extraction.recipe import Recipe
+from shapedesk.gui.pages.outline.editor import Editor
+from shapedesk.gui.pages.outline.ink import GUIDE, Ink
+from shapedesk.gui.pages.outline.tools.options import option_button
+from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
+from shapedesk.gui.pages.outline.view import View
+from shapedesk.workflows.correcting.gestures import flipped, turned
+
+
+class TurnTool(Tool):
+    name, icon, key_name = "Turn", "rotate-right", "T"
+    purpose = "Rotate or flip the object"
+    instruction = "Drag round the middle to turn the object. Shift turns it in steps of 15°."
+    clears, needs_closed = ("rotation", "flip"), False
+
+    def __init__(self, editor: Editor, view: View) -> None:
+        super().__init__(editor, view)
+        self.options = [
+            option_button("Left", lambda: self._turn(90), "rotate-left", "A quarter turn anticlockwise ([)"),
+            option_button("Right", lambda: self._turn(-90), "rotate-right", "A quarter turn clockwise (])"),
+            option_button("Flip", self._flip, "flip-horizontal", "Swap left and right"),
+        ]
+        self._bearing: float | None = None
+
+    @property
+    def cursor(self) -> Qt.CursorShape:
+        return Qt.CursorShape.SizeAllCursor
+
+    def press(self, pointer: Pointer) -> None:
+        self._bearing = self._bearing_of(pointer)
+
+    def drag(self, pointer: Pointer) -> None:
+        self.editor.preview(self._recipe(pointer))
+
+    def release(self, pointer: Pointer) -> None:
+        if pointer.is_dragged:
+            self.editor.commit("Turn", self._recipe(pointer))
+        self._bearing = None
+
+    def key(self, key: Qt.Key) -> bool:
+        if degrees := {Qt.Key.Key_BracketLeft: 90, Qt.Key.Key_BracketRight: -90}.get(key):
+            self._turn(degrees)
+        return bool(degrees)
+
+    def cancel(self) -> bool:
+        was_turning, self._bearing = self._bearing is not None, None
+        return was_turning
+
+    def paint(self, ink: Ink) -> None:
+        width, height = self.view.size.width(), self.view.size.height()
+        for line in ([(width / 2, 0), (width / 2, height)], [(0, height / 2), (width, height / 2)]):
+            ink.line(self.view.to_photo(line), GUIDE, 1, dashed=True)
+        ink.caption(self.view.centre, f"{(self.editor.trial or self.editor.recipe).rotation:.1f}°")
+
+    def _bearing_of(self, pointer: Pointer) -> float:
+        x, y = pointer.screen - self.view.to_screen(self.view.centre)
+        return math.degrees(math.atan2(-y, x))
+
+    def _recipe(self, pointer: Pointer) -> Recipe:
+        recipe = turned(self.editor.recipe, self._bearing_of(pointer) - (self._bearing or 0))
+        return replace(recipe, rotation=15.0 * round(recipe.rotation / 15)) if pointer.shift else recipe
+
+    def _turn(self, degrees: float) -> None:
+        self.editor.commit("Turn", turned(self.editor.recipe, degrees))
+
+    def _flip(self) -> None:
+        self.editor.commit("Flip", flipped(self.editor.recipe))

@@ -1,0 +1,1 @@
+"""Correct, scale and review outlines, one at a time or in batches."""

@@ -1,0 +1,188 @@
+"""Give settings to many objects, as one edit. Hand work stays."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.parallel import in_parallel
+from shapedesk.core.progress import QUIET, Progress
+from shapedesk.core.wording import count
+from shapedesk.extraction.recipe import Recipe
+from shapedesk.geometry.landmarks import locate
+from shapedesk.geometry.outline import END, START, Landmark, Outline
+from shapedesk.project.edit import Edit
+from shapedesk.project.item import Item, Status
+from shapedesk.project.project import Project
+from shapedesk.workflows.correcting.bench import (
+    changed_photograph,
+    extraction_of,
+    photo_now,
+    recipe_of,
+    values_of,
+)
+from shapedesk.workflows.tracing import picture_of, workers_for
+
+Settings = Mapping[str, Any]  # by the names of `Recipe`'s fields
+Values = dict[str, Any]
+
+_EDGE = {"mode", "threshold"}  # a threshold means something only in its own mode
+_OVERTAKEN = "it was edited meanwhile, and was left as it is."
+
+
+@dataclass
+class Plan:
+    """The new recipe or scale of each object that will change, and the objects that hold out."""
+
+    recipes: dict[str, Recipe] = field(default_factory=dict)
+    scales: dict[str, Values] = field(default_factory=dict)
+    accepted: list[str] = field(default_factory=list)
+    by_hand: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Outcome:
+    plan: Plan
+    edit: Edit
+    problems: list[str]
+
+    def without(self, ids: Sequence[str]) -> "Outcome":
+        """Leave out objects that the user has begun to correct meanwhile."""
+        changes = {id: values for id, values in self.edit.changes.items() if id not in ids}
+        problems = [*self.problems, *(f"{id}: {_OVERTAKEN}" for id in ids)]
+        return Outcome(self.plan, replace(self.edit, changes=changes), problems)
+
+    @property
+    def summary(self) -> str:
+        kept = {"that you had accepted": self.plan.accepted, "set by hand": self.plan.by_hand}
+        left = " and ".join(f"{len(ids):,} {why}" for why, ids in kept.items() if ids)
+        return f"Changed {count(len(self.edit.changes), 'object')}." + (f" Kept {left}." if left else "")
+
+
+def plan_settings(
+    project: Project,
+    ids: Iterable[str],
+    settings: Settings,
+    accepted: bool = False,
+    by_hand: bool = False,
+    scale: tuple[float, str] | None = None,
+) -> Plan:
+    """Accepted outlines keep their shape unless `accepted`, and settings made by hand stay unless `by_hand`.
+
+    `scale` is a scale with its unit. Any that an object has already counts as made by hand.
+    """
+    plan = Plan()
+    for item in map(project.item, ids):
+        try:
+            old = recipe_of(item)
+        except ShapedeskError as error:
+            plan.problems.append(f"{item.id}: {error}")
+            continue
+        given = {name: value for name, value in settings.items() if _applies(name, item)}
+        own = {*old.by_hand, *(_EDGE if _EDGE.intersection(old.by_hand) else ())}
+        own = set() if by_hand else own.intersection(given)
+        is_scaled_anew = scale not in (None, (item.scale, item.unit))
+        keeps_scale = is_scaled_anew and item.scale is not None and not by_hand
+        if keeps_scale or any(given[name] != getattr(old, name) for name in own):
+            plan.by_hand.append(item.id)
+        if scale and is_scaled_anew and not keeps_scale:
+            plan.scales[item.id] = {"scale": scale[0], "unit": scale[1]}
+        new = _with(old, {name: value for name, value in given.items() if name not in own})
+        if item.status == Status.ACCEPTED and not accepted and _reshapes(old, new):
+            plan.accepted.append(item.id)
+            new = replace(old, start_rule=new.start_rule, end_rule=new.end_rule)
+        if new != old:
+            plan.recipes[item.id] = new
+    return plan
+
+
+def carry_out(project: Project, plan: Plan, title: str, progress: Progress = QUIET) -> Outcome:
+    """Trace what a plan changes, on all cores. The caller applies the edit, so a stop changes nothing."""
+    items = [project.items[id] for id in plan.recipes if id in project.items]
+    groups: dict[object, list[Item]] = defaultdict(list)  # a plate is read once
+    for item in items:
+        groups[item.photo or item.id].append(item)
+    jobs = workers_for(item.photo.width * item.photo.height for item in items if item.photo)
+    results: dict[str, Values | ShapedeskError] = {}
+    progress.begin("Tracing outlines", len(items))
+    for traced in in_parallel(partial(_trace, project, plan, progress), groups.values(), progress, jobs):
+        results |= traced
+        progress.advance(len(traced))
+
+    changes: dict[str, Values] = {}
+    expected, problems = {}, list(plan.problems)
+    latest = project.ledger.collection.items
+    for item in items:
+        result, now = results[item.id], latest.get(item.id)
+        if isinstance(result, ShapedeskError):
+            problems.append(f"{item.id}: {result}")
+        elif now and (now.recipe, now.outline, now.status) == (item.recipe, item.outline, item.status):
+            changes[item.id], expected[item.id] = result, now.revision
+        elif now:
+            problems.append(f"{item.id}: {_OVERTAKEN}")
+    for id, values in plan.scales.items():
+        changes[id] = changes.get(id, {}) | values
+    return Outcome(plan, Edit(title, changes, expected=expected), problems)
+
+
+def _applies(name: str, item: Item) -> bool:
+    if name in _EDGE:
+        return item.photo is not None
+    return name != "vessel" or (item.outline.closed and item.status != Status.FRAGMENT)
+
+
+def _with(recipe: Recipe, settings: Settings) -> Recipe:
+    new = replace(recipe.with_mode(settings.get("mode", recipe.mode)), **settings)
+    return replace(new, by_hand=tuple(n for n in recipe.by_hand if getattr(new, n) == getattr(recipe, n)))
+
+
+def _reshapes(old: Recipe, new: Recipe) -> bool:
+    """Landmark rules move no point, and neither does the side of what is not mirrored."""
+    side = old.side if new.vessel else new.side
+    return (
+        replace(old, start_rule=new.start_rule, end_rule=new.end_rule, by_hand=new.by_hand, side=side) != new
+    )
+
+
+def _trace(
+    project: Project, plan: Plan, progress: Progress, items: list[Item]
+) -> dict[str, Values | ShapedeskError]:
+    results: dict[str, Values | ShapedeskError] = {}
+    picture = None
+    for item in items:
+        progress.check()
+        recipe = plan.recipes[item.id]
+        if not _reshapes(recipe_of(item), recipe):
+            values = {"outline": _ruled(item.outline, recipe), "recipe": recipe.to_json()}
+            results[item.id] = values | ({} if item.photo else {"original": item.as_read})
+            continue
+        try:
+            if item.photo and not picture:
+                read = picture_of(project, item.photo)
+                if photo_now(project, item.photo, read) != item.photo:
+                    raise changed_photograph(project, item.photo)
+                picture = read
+            values = values_of(item, extraction_of(item, picture, recipe), recipe)
+        except ShapedeskError as error:
+            results[item.id] = error
+            continue
+        # Nobody has seen the new outline yet.
+        results[item.id] = values | ({"status": Status.UNREVIEWED} if item.status == Status.ACCEPTED else {})
+    return results
+
+
+def _ruled(outline: Outline, recipe: Recipe) -> Outline:
+    """The same points with the landmarks of a recipe's rules, for which no photograph is needed."""
+    placed = {each.name for each in recipe.landmarks}
+    rules = {
+        name: rule
+        for name, rule in ((START, recipe.start_rule), (END, recipe.end_rule))
+        if name not in placed
+    }
+    ruled = [Landmark(name, *locate(outline, rule)) for name, rule in rules.items() if rule]
+    return replace(
+        outline, landmarks=(*ruled, *(each for each in outline.landmarks if each.name not in rules))
+    )

@@ -1,0 +1,149 @@
+"""The photographs that are being worked on, and their latest extractions, within a bound on memory."""
+
+import threading
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import shapely
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.limits import MAX_OBJECTS
+from shapedesk.extraction.field import shrunk
+from shapedesk.extraction.pipeline import Extraction, Picture, correct, extract
+from shapedesk.extraction.recipe import Recipe
+from shapedesk.formats.images import content_hash
+from shapedesk.geometry.curves import evenly, transformed
+from shapedesk.project.item import Item, Photo
+from shapedesk.project.project import Project
+from shapedesk.workflows.tracing import picture_of, stored
+
+_MEMORY = 1_000_000_000
+_BYTES_PER_PIXEL = 6  # with the reduced copies
+_BYTES_FOR_STAGES = 60_000_000
+_SMALLEST_SIDE = 1000
+_EXTRACTIONS_KEPT = 32
+_VISIBLE = 0.003  # of an outline's length
+
+_parsed = lru_cache(MAX_OBJECTS)(Recipe.from_json)
+
+
+def recipe_of(item: Item) -> Recipe:
+    return _parsed(item.recipe)
+
+
+def overlay_of(item: Item) -> np.ndarray:
+    """The stored outline, laid over its photograph."""
+    return transformed(item.outline.points, item.to_photo)
+
+
+def values_of(item: Item, extraction: Extraction, recipe: Recipe) -> dict[str, Any]:
+    """What an object stores of an extraction. Imported coordinates keep their original beside it."""
+    return stored(extraction, recipe) | ({} if item.photo else {"original": item.as_read})
+
+
+def extraction_of(item: Item, picture: Picture | None, recipe: Recipe, draft: bool = False) -> Extraction:
+    return extract(picture, recipe, draft) if picture else correct(item.as_read, recipe)
+
+
+def has_drifted(item: Item, extraction: Extraction) -> bool:
+    """Whether an object's own recipe visibly fails to give its stored outline, as after an update."""
+    if extraction.outline == item.outline:
+        return False
+    then, now = (
+        shapely.LineString(evenly(points, 500, item.outline.closed))
+        for points in (overlay_of(item), extraction.overlay)
+    )
+    return bool(then.hausdorff_distance(now) > _VISIBLE * then.length)
+
+
+def photo_now(project: Project, photo: Photo, picture: Picture) -> Photo:
+    """A photograph as its file is today, which differs from `photo` if it was edited or replaced."""
+    file = project.locate(photo)
+    digest = content_hash(file)
+    if digest == photo.digest:
+        return photo
+    return replace(photo, digest=digest, size=file.stat().st_size, width=picture.width, height=picture.height)
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A photograph, ready to be shown and traced."""
+
+    picture: Picture
+    photo: Photo  # as it is today
+    copies: tuple[np.ndarray, ...]  # the pixels, then each time half as wide
+
+
+class Bench:
+    """Any thread may use it. Two that ask for one photograph read it once."""
+
+    def __init__(self, project: Project, memory: int = _MEMORY) -> None:
+        self.project = project
+        self._memory = memory
+        self._sheets: dict[Photo, Sheet] = {}  # the last used comes last
+        self._reading: dict[Photo, threading.Lock] = {}
+        self._extractions: dict[Hashable, Extraction] = {}
+        self._lock = threading.Lock()
+
+    def ready(self, photo: Photo) -> Sheet | None:
+        """The photograph, if it has been read. This never waits."""
+        with self._lock:
+            if photo in self._sheets:
+                self._sheets[photo] = self._sheets.pop(photo)
+            return self._sheets.get(photo)
+
+    def sheet(self, photo: Photo) -> Sheet:
+        with self._reading.setdefault(photo, threading.Lock()):
+            if found := self.ready(photo):
+                return found
+            picture = picture_of(self.project, photo)
+            copies = [picture.pixels]
+            while max(copies[-1].shape) > _SMALLEST_SIDE:
+                copies.append(shrunk(copies[-1], 2))
+            sheet = Sheet(picture, photo_now(self.project, photo, picture), tuple(copies))
+            with self._lock:
+                self._sheets[photo] = sheet
+                while len(self._sheets) > 1 and sum(map(_cost, self._sheets)) > self._memory:
+                    del self._sheets[next(iter(self._sheets))]
+            return sheet
+
+    def fitting(self, items: list[Item]) -> list[Item]:
+        """As many of the first objects as can be held at once."""
+        photos = set()
+        for number, item in enumerate(items):
+            photos |= {item.photo} if item.photo else set()
+            if sum(map(_cost, photos)) > self._memory:
+                return items[:number]
+        return items
+
+    def picture(self, item: Item) -> Picture | None:
+        """What an object is traced from, or None for imported coordinates."""
+        if not item.photo:
+            return None
+        sheet = self.sheet(item.photo)
+        if sheet.photo != item.photo:
+            raise changed_photograph(self.project, item.photo)
+        return sheet.picture
+
+    def extraction(self, item: Item, recipe: Recipe, draft: bool = False) -> Extraction:
+        key = (item.photo or item.as_read, recipe)
+        if found := self._extractions.get(key):
+            return found
+        found = extraction_of(item, self.picture(item), recipe, draft)
+        if not draft:
+            with self._lock:
+                self._extractions[key] = found
+                if len(self._extractions) > _EXTRACTIONS_KEPT:
+                    del self._extractions[next(iter(self._extractions))]
+        return found
+
+
+def changed_photograph(project: Project, photo: Photo) -> ShapedeskError:
+    return ShapedeskError(f"{project.locate(photo)} has changed since it was traced. Import it again.")
+
+
+def _cost(photo: Photo) -> int:
+    return _BYTES_FOR_STAGES + _BYTES_PER_PIXEL * photo.width * photo.height

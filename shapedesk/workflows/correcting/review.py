@@ -1,0 +1,57 @@
+"""The order in which outlines deserve a look, and the verdicts on them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from shapedesk.core.progress import QUIET, Progress
+from shapedesk.core.wording import count
+from shapedesk.geometry.oddness import oddness, with_oddness
+from shapedesk.project.edit import Edit
+from shapedesk.project.item import Item, Status
+from shapedesk.project.project import Project
+from shapedesk.workflows.correcting.batch import Outcome, Plan, carry_out
+from shapedesk.workflows.correcting.bench import recipe_of
+from shapedesk.workflows.correcting.vessels import recipe_for_status
+
+VERBS = {
+    Status.ACCEPTED: "Accept {}",
+    Status.FLAGGED: "Flag {}",
+    Status.FRAGMENT: "Mark {} as a fragment",
+    Status.EXCLUDED: "Exclude {}",
+    Status.UNREVIEWED: "Unmark {}",
+}
+
+
+class Verdict(NamedTuple):
+    quality: float  # 0 to 1
+    reasons: tuple[str, ...]
+
+
+def oddness_of(project: Project) -> dict[str, float]:
+    """How unlike the other whole objects each one is. Nobody expects a fragment to resemble them."""
+    whole = [item for item in project.items.values() if item.whole]
+    odd = oddness([item.outline for item in whole])
+    return dict(zip((item.id for item in whole), odd.tolist(), strict=True))
+
+
+def verdict_on(item: Item, odd: Mapping[str, float]) -> Verdict:
+    own = 1.0 if item.quality is None else item.quality
+    return Verdict(*with_oddness(own, item.reasons, odd.get(item.id, 0.0)))
+
+
+def worst_first(items: Iterable[Item], odd: Mapping[str, float]) -> list[Item]:
+    """What is still to be reviewed comes before what has been."""
+    return sorted(items, key=lambda item: (item.status != Status.UNREVIEWED, verdict_on(item, odd).quality))
+
+
+def mark(project: Project, ids: Iterable[str], status: Status, progress: Progress = QUIET) -> Outcome:
+    """Give objects a status. Those that become fragments, or cease to be, are traced again to suit."""
+    items, plan = [project.item(id) for id in ids], Plan()
+    for item in items:
+        if Status.FRAGMENT in (status, item.status):
+            recipe = recipe_for_status(project, item, recipe_of(item), status)
+            plan.recipes |= {item.id: recipe} if recipe != recipe_of(item) else {}
+    outcome = carry_out(project, plan, VERBS[status].format(count(len(items), "object")), progress)
+    changes = {item.id: {**outcome.edit.changes.get(item.id, {}), "status": status} for item in items}
+    return replace(outcome, edit=Edit(outcome.edit.title, changes, expected=outcome.edit.expected))
