@@ -35,42 +35,64 @@ def find_backdrop(colours: np.ndarray, slopes: np.ndarray) -> Backdrop:
 
     That takes in gradients, vignettes and soft shadows, and stops at any edge. Calm patches elsewhere on the
     frame count too if they match, since an object that nears the frame cuts the backdrop into pockets.
+    All this is done at half size.
     """
-    busy = blurred(_means(slopes, 2))
+    busy, halved = blurred(_means(slopes, 2)), np.array([_means(each, 2) for each in colours])
     depth = max(1, min(busy.shape) // 40)
-    grain = float(np.quantile(frame_of(busy, depth), 0.5))
-    calm = ndimage.minimum_filter(busy < 1.7 * grain + 0.55, 3)
-    labels, count = ndimage.label(calm)
-    ends = (slice(2 * depth), slice(-2 * depth, None))
-    corners = [np.bincount(labels[rows, columns].ravel(), minlength=2) for rows in ends for columns in ends]
-    chosen = np.zeros(count + 2, bool)
-    chosen[[corner[1:].argmax() + 1 for corner in corners if corner[1:].any()]] = True
-    halved = np.array([_means(each, 2) for each in colours])
-    seen = chosen[labels]
-    if not seen.any():
-        seen = np.pad(np.zeros(np.maximum(np.array(busy.shape) - 2, 0), bool), 1, constant_values=True)
-        seen = seen[: busy.shape[0], : busy.shape[1]]
-    backdrop = Backdrop(seen, _carried_on(halved, seen), grain)
+    grain = float(np.median(frame_of(busy, depth)))
+    edges = busy > 1.7 * grain + 0.45
+    # The flood is a wide brush, which passes over specks but not through a gap in a faint edge.
+    brush = 2 * (max(busy.shape) // 70) + 3
+    pieces, _ = ndimage.label(edges, np.ones((3, 3)))
+    long_edges = edges & (np.bincount(pieces.ravel()) > 2 * brush)[pieces]
+    areas, count = ndimage.label(~ndimage.maximum_filter(long_edges, brush))
+    calm = ~ndimage.maximum_filter(edges, 3)
 
-    on_frame = frame_of(labels, depth)
-    rows, columns = (
-        frame_of(index, depth) for index in np.broadcast_arrays(*np.indices(busy.shape, sparse=True))
-    )
+    def flooded(chosen: np.ndarray) -> Backdrop:
+        seen = ndimage.maximum_filter(np.r_[False, chosen[1:]][areas], brush - 2) & calm
+        if not seen.any():
+            seen[[0, -1]] = seen[:, [0, -1]] = True
+        whole = seen.repeat(2, axis=0).repeat(2, axis=1)[: slopes.shape[0], : slopes.shape[1]]
+        return Backdrop(whole, _carried_on(halved, seen), grain)
+
+    chosen = np.zeros(count + 1, bool)
+    ends = (slice(2 * depth), slice(-2 * depth, None))
+    for corner in (areas[rows, columns] for rows in ends for columns in ends):
+        chosen[np.bincount(corner[corner > 0], minlength=1).argmax()] = True
+    backdrop = flooded(chosen)
+
+    rows, columns = (frame_of(index, depth) for index in np.indices(busy.shape))
     found, expected = halved[:, rows, columns], backdrop.at(2 * rows, 2 * columns)
     alike = (np.abs(found[0] - expected[0]) < 0.2 * expected[0] + 6) & (tint(found, expected) < 6)
-    chosen |= np.bincount(on_frame, alike, count + 2) > np.maximum(
-        0.7 * np.bincount(on_frame, None, count + 2), 8
-    )
-    chosen[0] = False
-    seen = seen | chosen[labels]
-    whole = seen.repeat(2, axis=0).repeat(2, axis=1)[: slopes.shape[0], : slopes.shape[1]]
-    return Backdrop(whole, _carried_on(halved, seen), grain)
+    votes, voters = (np.bincount(areas[rows, columns], weights, count + 1) for weights in (alike, None))
+    pockets = (votes > np.maximum(0.7 * voters, 8)) & ~chosen
+    return flooded(chosen | pockets) if pockets[1:].any() else backdrop
 
 
 def tint(colours: np.ndarray, backdrop: np.ndarray) -> np.ndarray:
     """How far colours are in hue from the backdrop under any shadow."""
     shade = np.minimum((colours[0] + 4) / (backdrop[0] + 4), 1)
     return np.hypot(*(colours[1:] - backdrop[1:] * shade))
+
+
+def sides_blocked(barrier: np.ndarray, seen: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """In how many of four directions the way from each of some pixels to the backdrop meets a barrier.
+
+    Unlike a flood, straight lines are not fooled by one gap in an edge.
+    """
+    marked = barrier | seen
+    count = np.zeros(len(rows), int)
+    for marks, blocks, places in (
+        (marked, barrier & ~seen, rows * seen.shape[1] + columns),
+        (marked.T, (barrier & ~seen).T, columns * seen.shape[0] + rows),
+    ):
+        stops = np.flatnonzero(marks)
+        blocking = np.r_[False, blocks.ravel()[stops], False]
+        lines = np.r_[-1, stops // marks.shape[1], -1]
+        for side, shift in (("left", 0), ("right", 1)):
+            met = np.searchsorted(stops, places, side) + shift
+            count += blocking[met] & (lines[met] == places // marks.shape[1])
+    return count
 
 
 def _means(values: np.ndarray, factor: int) -> np.ndarray:

@@ -9,7 +9,7 @@ from shapely import Polygon
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.extraction.bridges import same_place, span
-from shapedesk.extraction.handles import find_bridges
+from shapedesk.extraction.handles import find_bridges, rough_axis
 from shapedesk.extraction.handwork import brushed, cut_off, redrawn
 from shapedesk.extraction.quality import Doubt, doubt, verdict
 from shapedesk.extraction.recipe import Bridge, Recipe
@@ -65,7 +65,7 @@ def finish(traced: Traced, recipe: Recipe, landmarks: Sequence[Landmark] = ()) -
     bridges = list(recipe.bridges)
     if recipe.vessel:
         taken = [*recipe.dismissed, *(bridge.points for bridge in recipe.bridges)]
-        found = find_bridges(ring, holes, recipe.axis or find_axis(ring))
+        found = find_bridges(ring, holes, recipe.axis or rough_axis(ring, holes))
         bridges[:0] = [
             each for each in found if not any(same_place(each.points, path, size) for path in taken)
         ]

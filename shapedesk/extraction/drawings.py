@@ -6,7 +6,8 @@ from scipy import ndimage
 
 from shapedesk.extraction.field import Field, Grid, Kind, shrunk
 
-_FAINTEST_INK = 40.5
+_FAINTEST_INK = 30
+_NARROWEST_BODY = 5  # cells, of which the picture is about a thousand long
 _WIDEST_GAP = 0.07  # of the extent of the drawing
 _ROOMIER = 2.5  # a space is shut in if it is this many times wider than its way out
 _EIGHT_WAYS = np.ones((3, 3))
@@ -38,23 +39,101 @@ def is_line_work(ink: np.ndarray) -> bool:
 
 
 def drawing_field(ink: np.ndarray, grid: Grid) -> Field:
-    """The ink, with strokes added across the gaps in its outlines."""
+    """The ink, with whatever it encloses made solid and with bare lines, such as ticks and captions, faded."""
     strength = float(np.quantile(ink[ink > _FAINTEST_INK], 0.8))
-    threshold = max(np.floor(0.22 * strength) + 0.5, _FAINTEST_INK - 10)
-    factor = max(1, round(max(ink.shape) / 700))
-    lines = shrunk((ink > threshold) * np.uint8(255), factor) > 0
-    shut_in = np.zeros_like(lines)
-    # Strokes that nearly meet belong to one drawing. Each is shut alone, lest the space between two be taken.
-    labels, _ = ndimage.label(ndimage.maximum_filter(lines, 5), _EIGHT_WAYS)
-    for label, box in enumerate(ndimage.find_objects(labels), 1):
-        if max(labels[box].shape) > 24:
-            shut_in[box] |= _shut_in(lines[box] & (labels[box] == label))
-    plugs = shut_in & ndimage.binary_dilation(
-        ~ndimage.binary_fill_holes(shut_in | lines), _EIGHT_WAYS, border_value=1
-    )
-    plugs = ndimage.binary_dilation(plugs, _EIGHT_WAYS, mask=shut_in | lines)
-    added = plugs.repeat(factor, axis=0).repeat(factor, axis=1)[: ink.shape[0], : ink.shape[1]]
-    return Field(np.maximum(ink, added * np.uint8(255)), grid, threshold, Kind.DRAWING)
+    threshold = max(np.floor(0.25 * strength), _FAINTEST_INK) + 0.5
+    factor = max(1, round(max(ink.shape) / 1000))
+    lines = _ruled_on(shrunk((ink > threshold) * np.uint8(255), factor) > 0)
+    bodies, cells = np.zeros_like(lines), np.zeros_like(lines)
+    drawings = _grouped(lines)
+    for label, box in enumerate(ndimage.find_objects(drawings), 1):
+        if box and min(drawings[box].shape) > _NARROWEST_BODY:
+            own = drawings[box] == label
+            body = _body(own)
+            bodies[box] |= body
+            cells[box] |= _open_cells(body & ~own, max(own.shape))
+    if not bodies.any():
+        return Field(ink, grid, threshold, Kind.DRAWING)
+
+    def enlarged(mask: np.ndarray) -> np.ndarray:
+        return mask.repeat(factor, axis=0).repeat(factor, axis=1)[: ink.shape[0], : ink.shape[1]]
+
+    solid = ndimage.minimum_filter(bodies, 3, mode="constant") & ~ndimage.maximum_filter(cells, 3)
+    # A cell is walled in even where its outline has a gap.
+    solid |= bodies & ~ndimage.minimum_filter(bodies, 5, mode="constant") & ndimage.maximum_filter(cells, 7)
+    faded = (ink * np.float32(0.9 * threshold / 255)).astype(np.uint8)
+    levels = np.where(enlarged(ndimage.maximum_filter(bodies, 3)), ink, faded)
+    return Field(np.maximum(levels, enlarged(solid) * np.uint8(255)), grid, threshold, Kind.DRAWING)
+
+
+def _ruled_on(lines: np.ndarray) -> np.ndarray:
+    """Carry level lines that end in the open on to the next ink. Rim and base lines stop short of a section."""
+    length = max(lines.shape) // 25 | 1
+    thick = np.pad(ndimage.maximum_filter1d(lines, 3, axis=0), 8)
+    level = ndimage.maximum_filter1d(ndimage.minimum_filter1d(thick, length), length)
+    runs, _ = ndimage.label(level)
+    ruled = np.pad(lines, 8)
+    for label, (rows, columns) in enumerate(ndimage.find_objects(runs), 1):
+        for end, way in ((columns.start, -1), (columns.stop - 1, 1)):
+            row = rows.start + int(np.flatnonzero(runs[rows, end] == label).mean())
+            free = not thick[[row - 7, row + 7], max(end - 4, 0) : end + 5].any()
+            ahead = thick[row - 2 : row + 3, end + 4 * way :: way][
+                :, : 2 * (columns.stop - columns.start)
+            ].any(axis=0)
+            met = np.flatnonzero(ahead[1:] & ~ahead[:-1])
+            if free and len(met) and met[0] < 4 * length:
+                start, stop = sorted((end, end + way * (met[0] + 7)))
+                ruled[row, max(start, 0) : stop + 1] = True
+    return ruled[8:-8, 8:-8]
+
+
+def _grouped(lines: np.ndarray) -> np.ndarray:
+    """Label the strokes that make one drawing. A long stroke that encloses little reaches out to others.
+
+    Dashes are too short to reach and finished outlines have no need to, so neighbours on a plate stay apart.
+    """
+    strokes, _ = ndimage.label(lines, _EIGHT_WAYS)
+    boxes = ndimage.find_objects(strokes)
+    longest = max(max(strokes[box].shape) for box in boxes)
+    reached = lines.copy()
+    for label, box in enumerate(boxes, 1):
+        extent = max(strokes[box].shape)
+        if extent > max(0.15 * longest, 20) and _filled(strokes[box] == label).mean() < 0.25:
+            reach = int(0.6 * _WIDEST_GAP * extent)
+            wider = tuple(slice(max(side.start - reach, 0), side.stop + reach) for side in box)
+            near = ndimage.maximum_filter(strokes[wider] == label, 2 * reach + 1)
+            others = np.unique(strokes[wider][near & lines[wider]])
+            sizeable = [each for each in others if max(strokes[boxes[each - 1]].shape) > 0.15 * extent]
+            if len(sizeable) > 1:
+                reached[wider] |= near
+    return ndimage.label(reached, _EIGHT_WAYS)[0] * lines
+
+
+def _filled(mask: np.ndarray) -> np.ndarray:
+    """A mask with its holes filled. Labelling is far quicker than scipy's repeated dilation."""
+    spaces, _ = ndimage.label(~np.pad(mask, 1))
+    return (spaces != spaces[0, 0])[1:-1, 1:-1]
+
+
+def _opened(mask: np.ndarray, width: int) -> np.ndarray:
+    return ndimage.maximum_filter(ndimage.minimum_filter(mask, width, mode="constant"), width)
+
+
+def _body(lines: np.ndarray) -> np.ndarray:
+    """All that one drawing's lines enclose, without those that merely stick out."""
+    body = _filled(lines)
+    if body.mean() < 0.6:
+        body = _filled(lines | _shut_in(lines))
+    core = _opened(body, _NARROWEST_BODY)
+    # Opening blunts a point, so a little of what it took is given back.
+    return body & ndimage.maximum_filter(core, _NARROWEST_BODY)
+
+
+def _open_cells(paper: np.ndarray, extent: int) -> np.ndarray:
+    """The enclosed spaces that are wide enough to be the hole of a handle, as those in hatching are not."""
+    cells, count = ndimage.label(paper)
+    cores = ndimage.minimum_filter(paper, max(round(0.014 * extent), 7), mode="constant")
+    return (np.bincount(cells[cores], minlength=count + 1) > 0.0002 * extent**2)[cells]
 
 
 def _shut_in(lines: np.ndarray) -> np.ndarray:
@@ -62,20 +141,11 @@ def _shut_in(lines: np.ndarray) -> np.ndarray:
     widest = max(_WIDEST_GAP * max(lines.shape) / 2, 2.5)
     margin = int(widest) + 2
     room = ndimage.distance_transform_edt(~np.pad(lines, margin))
-    inside = np.zeros(room.shape, bool)
-    ball = 0.0
-    for radius in np.geomspace(1, widest, 6):
+    inside = np.pad(_filled(lines), margin)
+    for radius in np.geomspace(1, widest, 7):
         spaces, count = ndimage.label(room > radius)
-        roomy = np.bincount(spaces[(room > _ROOMIER * radius) & ~inside], minlength=count + 1) > 0
+        roomy = np.bincount(spaces[(room > _ROOMIER * radius + 2) & ~inside], minlength=count + 1) > 0
         roomy[spaces[0, 0]] = False
         if roomy.any():
-            inside |= roomy[spaces]
-            ball, outside = radius, spaces == spaces[0, 0]
-    if not ball:
-        return np.zeros_like(lines)
-    # Paper goes to whichever is nearer, so the plug lies across the narrowest part of the gap.
-    to_inside, to_outside = (ndimage.distance_transform_edt(~each) for each in (inside, outside))
-    shut = (to_inside < to_outside + 1) & (room > 0)
-    pieces, _ = ndimage.label(shut)
-    shut = np.isin(pieces, np.unique(pieces[inside & shut]))
-    return shut[margin:-margin, margin:-margin]
+            inside = _filled(inside | (ndimage.distance_transform_edt(~roomy[spaces]) <= radius + 1.5))
+    return inside[margin:-margin, margin:-margin]

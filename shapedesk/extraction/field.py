@@ -54,11 +54,7 @@ class Field:
         """A copy that is small enough to follow a slider."""
         if self.levels.size <= 600_000:
             return self
-        if self.kind != Kind.DRAWING:
-            return replace(self, levels=shrunk(self.levels, 2), grid=self.grid.window(0, 0, 2))
-        even = np.pad(self.levels, [(0, side % 2) for side in self.levels.shape], mode="edge")
-        inkiest = np.maximum.reduce([even[row::2, column::2] for row in (0, 1) for column in (0, 1)])
-        return replace(self, levels=inkiest, grid=self.grid.window(0, 0, 2))
+        return replace(self, levels=shrunk(self.levels, 2), grid=self.grid.window(0, 0, 2))
 
 
 def histogram_of(levels: np.ndarray) -> np.ndarray:

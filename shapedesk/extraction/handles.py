@@ -2,47 +2,72 @@
 
 from collections.abc import Sequence
 
+from itertools import pairwise
+
 import numpy as np
+import shapely
 
 from shapedesk.extraction.bridges import fitted
 from shapedesk.extraction.loops import loop_repairs
 from shapedesk.extraction.lugs import crest_foot, lug_repairs, one_sided_repairs
-from shapedesk.extraction.profile import Profile, Repair
+from shapedesk.extraction.profile import STEP, Profile
 from shapedesk.extraction.recipe import Bridge
-from shapedesk.geometry.axes import MIRROR, Axis, halves
-from shapedesk.geometry.curves import size_of, transformed
+from shapedesk.geometry.axes import MIRROR, Axis, find_axis, halves
+from shapedesk.extraction.tracing import parts_of, ring_of
+from shapedesk.geometry.curves import evenly, size_of, transformed
 
 _TOLERANCE = 0.003  # of the size, between a bridge and the wall that it follows
 
 
+def rough_axis(ring: np.ndarray, holes: Sequence[np.ndarray]) -> Axis:
+    """The axis before any bridge. One large loop would mislead it, so what is thin near a hole is left out."""
+    if not holes:
+        return find_axis(ring)
+    size = size_of(ring)
+    shape = parts_of(shapely.Polygon(evenly(ring, 300, True)))[0]
+    gaps = [part for hole in holes for part in parts_of(shapely.Polygon(evenly(hole, 24, True)))]
+    outlying = shapely.union_all([gap for gap in gaps if gap.distance(shape.centroid) > 0.15 * size])
+    thick = shape.difference(outlying).buffer(-0.07 * size, 3).buffer(0.08 * size, 3)
+    trimmed = parts_of(shape.difference(outlying.buffer(0.15 * size, 3).difference(thick)))
+    return find_axis(ring_of(trimmed[0].exterior) if trimmed and trimmed[0].area > 0.6 * shape.area else ring)
+
+
 def find_bridges(ring: np.ndarray, holes: Sequence[np.ndarray], axis: Axis) -> list[Bridge]:
+    """Each side is mended in turn of loops, lugs and what the other lacks. Where it then differs is a bridge."""
     size = size_of(ring)
     frame = np.diag([1 / size, 1 / size, 1]) @ axis.frame
-    profiles = [Profile(half) for half in halves(transformed(ring, frame))]
     signs = (MIRROR, np.ones(2))
-    sides = [
-        _apart(
-            loop_repairs(profile, [transformed(hole, frame) * sign for hole in holes]) + lug_repairs(profile)
-        )
-        for profile, sign in zip(profiles, signs, strict=True)
-    ]
-    plain = [profile.repaired(repairs) for profile, repairs in zip(profiles, sides, strict=True)]
-    feet = [crest_foot(profile) for profile in profiles]
     walls = []
-    for profile, repairs, other, sign, foot in zip(profiles, sides, plain[::-1], signs, feet, strict=True):
-        end = profile.end if foot is None or None in feet else foot
-        found = _apart(repairs + one_sided_repairs(profile, other))
-        walls += [repair.wall * sign for repair in found if repair.last <= end]
-    if feet[0] is not None and feet[1] is not None:
-        walls.append(np.array([profiles[0].at(feet[0]) * MIRROR, profiles[1].at(feet[1])]))
+    found = [Profile(half) for half in halves(transformed(ring, frame))]
+    feet = [foot for side in found if (foot := crest_foot(side))]
+    if len(feet) == 2:
+        walls.append(np.array([found[0].at(feet[0]) * MIRROR, found[1].at(feet[1])]))
+        top = [0, walls[0][:, 1].mean()]
+        found = [
+            Profile(np.vstack([side.points[:foot], top])) for side, foot in zip(found, feet, strict=True)
+        ]
+
+    mended = []
+    for side, sign in zip(found, signs, strict=True):
+        side = side.repaired(loop_repairs(side, [transformed(hole, frame) * sign for hole in holes]))
+        mended.append(side.repaired(lug_repairs(side)))
+    for traced, side, other, sign in zip(found, mended, mended[::-1], signs, strict=True):
+        walls += [wall * sign for wall in _departures(side.repaired(one_sided_repairs(side, other)), traced)]
     back = np.linalg.inv(frame)
     return [Bridge(fitted(transformed(wall, back), _TOLERANCE * size), automatic=True) for wall in walls]
 
 
-def _apart(repairs: list[Repair]) -> list[Repair]:
-    """Each repair that overlaps none before it."""
-    kept: list[Repair] = []
-    for repair in repairs:
-        if all(repair.last < other.first or other.last < repair.first for other in kept):
-            kept.append(repair)
-    return kept
+def _departures(mended: Profile, traced: Profile) -> list[np.ndarray]:
+    """The stretches of a mended profile that pass by some of the traced one, with their ends on it."""
+    if mended is traced:
+        return []
+    gaps, places = traced.beyond(mended.points)
+    shared = np.flatnonzero(np.abs(gaps) < 0.7 * STEP)
+    # Grazing the contour on the way, as in the crook of a handle, is not rejoining it.
+    shared = shared[places[shared] <= np.minimum.accumulate(places[shared][::-1])[::-1]]
+    walls = []
+    for first, last in pairwise(shared):
+        passed = traced.points[places[first] : places[last] + 1]
+        if len(passed) > 4 and mended.beyond(passed)[0].max() > 3 * STEP:
+            walls.append(mended.points[first : last + 1])
+    return walls

@@ -51,14 +51,12 @@ def _repair(profile: Profile, hole: np.ndarray) -> Repair | None:
 
     floor, ceiling = inner[0, 1] + 0.25 * np.ptp(inner[:, 1]), inner[-1, 1] - 0.25 * np.ptp(inner[:, 1])
     below = clearest([each for each in corners if each < middle and profile.y[each] < floor])
-    # A handle comes back inwards to its upper attachment. Other corners up there are its own.
-    above = clearest(
-        [
-            each
-            for each in corners
-            if each > middle and profile.y[each] > ceiling and profile.before(each)[0] < -0.2
-        ]
-    )
+    later = [each for each in corners if each > middle and profile.y[each] > ceiling]
+    # A handle comes down on the rim, or back inwards to the wall. Other corners up there are its own.
+    on_rim = [
+        each for each in later if profile.is_top(each) and profile.y[:each].max() > profile.y[-1] + 0.025
+    ]
+    above = clearest(on_rim or [each for each in later if profile.before(each)[0] < -0.2])
     at_rim = profile.is_top(stop - 1 if above is None else above)
     if above is None and (not corners or (below is None and not at_rim)):
         return None  # the contour runs by undisturbed, so this is a highlight or a painted patch
@@ -107,9 +105,9 @@ def _to_rim(
     neck = float(edge[:, 0].min())
     reach = float(hole[hole[:, 1] > hole[:, 1].max() - thickness, 0].max())
     sag = profile.y[top_at(neck)] - profile.y[top_at(reach + 0.7 * thickness)]
-    if abs(sag) < 0.5 * thickness and (last is None or profile.y[top_at(reach)] < profile.y[last] + 0.02):
+    if -0.04 < sag < 0.5 * thickness and profile.y.max() < profile.y[-1] + 0.05:
         # The top runs level right over the handle, which therefore holds up an overhanging rim.
-        last = top_at(reach + 0.3 * thickness)
+        last = top_at(reach + 0.6 * thickness)
         underside = np.array([profile.x[last] - 0.1 * thickness, edge[-1, 1]])
         return last, np.concatenate([edge, [underside, profile.at(last)]])
 

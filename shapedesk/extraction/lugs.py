@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import numpy as np
-from scipy.spatial import cKDTree
+
 
 from shapedesk.extraction.bridges import spline
 from shapedesk.extraction.profile import INWARDS, UP, Profile, Repair, degrees, steps
@@ -23,9 +23,10 @@ def lug_repairs(profile: Profile) -> list[Repair]:
     corners = sorted(
         sorted(profile.corners(_SHARP), key=lambda each: -profile.hollowness[each])[:_MOST_CORNERS]
     )
+    pairs = [*combinations(corners, 2), *((_far_root(profile, high), high) for high in corners)]
     found = []
-    for low, high in combinations(corners, 2):
-        prominence = _as_lug(profile, low, high) or _as_high_handle(profile, low, high)
+    for low, high in pairs:
+        prominence = low < high and (_as_lug(profile, low, high) or _as_high_handle(profile, low, high))
         if prominence:
             first, last = profile.past(low, -1), profile.past(high, 1)
             ends = profile.points[[first, last]]
@@ -35,15 +36,26 @@ def lug_repairs(profile: Profile) -> list[Repair]:
     return repairs + [repair for corner in corners if (repair := _level_with_rim(profile, corner))]
 
 
+def _far_root(profile: Profile, crotch: int) -> int:
+    """Where a wall that runs on down behind a handle comes out again. A handle may leave it with no corner."""
+    if profile.hollowness[crotch] < 105 or crotch < steps(0.15):
+        return crotch
+    offsets, down = profile.points[: crotch - steps(0.1)] - profile.at(crotch), -profile.after(crotch)
+    astray = np.abs(cross(offsets, down)) + 0.25 * np.hypot(*offsets.T) + (offsets @ down < 0)
+    return int(astray[1:].argmin()) + 1
+
+
 def _as_lug(profile: Profile, low: int, high: int) -> float:
     part = profile.points[low : high + 1]
     chord = part[-1] - part[0]
-    width, projection = np.hypot(*chord), cross(part - part[0], unit(chord)).max()
-    if width > 0.42 or projection < max(_LEAST_PROJECTION, 0.38 * width) or not 0 < signed_area(part) < 0.05:
+    width = np.hypot(*chord)
+    along = np.clip((part - part[0]) @ unit(chord), 0, width)
+    projection = np.hypot(*(part - part[0] - along[:, None] * unit(chord)).T).max()
+    if width > 0.6 or projection < max(_LEAST_PROJECTION, 0.38 * width) or not 0 < signed_area(part) < 0.09:
         return 0.0
     below, above = degrees(profile.before(low), chord), degrees(chord, profile.after(high, 0.016))
     body = max(profile.x[:low].max(), profile.x[high:].max())
-    on_the_body = part[[0, -1], 0].min() > 0.45 * body and part[0, 1] > profile.y.min() + 0.12 * np.ptp(
+    on_the_body = part[[0, -1], 0].max() > 0.5 * body and part[0, 1] > profile.y.min() + 0.12 * np.ptp(
         profile.y
     )
     if not on_the_body or max(abs(below), abs(above)) > 50 or chord[1] < 0 or profile.is_top(high):
@@ -56,6 +68,7 @@ def _as_high_handle(profile: Profile, low: int, high: int) -> float:
     part = profile.points[low : high + 1]
     chord = part[-1] - part[0]
     rises = part[:, 1].max() > max(profile.y[high], profile.y[-1]) + 0.025
+    rises = rises and part[part[:, 1].argmax(), 0] > profile.x[high] > 0.25 * profile.x[:low].max()
     if not (rises and profile.is_top(high) and chord[1] > 0 and 0 < signed_area(part) < 0.15):
         return 0.0
     astray = abs(degrees(profile.before(low), chord))
@@ -81,27 +94,24 @@ def crest_foot(profile: Profile) -> int | None:
     """Where the rim meets a high handle that faces the camera, and so stands up in the middle of it."""
     for corner in profile.corners(45):
         level, rise = profile.y[corner], profile.y[corner:].max() - profile.y[corner]
-        near_top = np.flatnonzero(profile.y[:corner] > level - 0.2)
-        if not len(near_top) or not 0.02 < rise < 0.3:
-            continue
-        lip = near_top[profile.x[near_top].argmax()]
-        # A rim is widest at its very top, where a bottle's flat shoulder goes on widening.
-        is_rim = level - profile.y[lip] < 0.06 and profile.x[near_top[0]] < profile.x[lip] - 0.01
+        outwards = profile.x[corner::-1]
+        # A rim is widest near its top and then draws in, where a bottle's flat shoulder goes on widening.
+        drawn_in = int(np.argmax(outwards < np.maximum.accumulate(outwards) - 0.015))
+        lip = corner - int(outwards[: drawn_in + 1].argmax())
+        sag = 0.1 * profile.x[lip]
+        is_rim = level - profile.y[lip] < 0.07 + sag and level - profile.y[corner - drawn_in] < 0.15 + sag
         is_narrow = profile.x[corner:].max() < 0.45 * profile.x[lip]
-        if is_rim and is_narrow and abs(degrees(profile.before(corner), INWARDS)) < 20:
+        if is_rim and is_narrow and 0.02 < rise < 0.3 and abs(degrees(profile.before(corner), INWARDS)) < 25:
             return profile.past(corner, -1)
     return None
 
 
-def one_sided_repairs(profile: Profile, other: np.ndarray) -> list[Repair]:
+def one_sided_repairs(profile: Profile, opposite: Profile) -> list[Repair]:
     """What juts out at a corner beyond the other side, such as a spout. The other side gives the wall.
 
     Without the corner, it is rather the other side that has lost a piece.
     """
-    opposite = Profile(other)
-    gaps, across = cKDTree(opposite.points).query(profile.points)
-    along = opposite.at(across + 2) - opposite.at(across - 2)
-    beyond = gaps * np.sign(cross(profile.points - opposite.points[across], along))
+    beyond, across = opposite.beyond(profile.points)
     bounds = np.flatnonzero(np.diff(np.r_[False, beyond > 0.015, False])).reshape(-1, 2)
     corners, near = np.array(profile.corners(30), dtype=int), steps(0.03)
     repairs = []

@@ -75,7 +75,9 @@ def _lies_in(blobs: Blobs, inner: int, outer: int) -> bool:
 def _is_furniture(shape: Polygon) -> bool:
     """Scale bars, rulers, labels and colour charts are truer rectangles than anything dug up or grown."""
     hull = shape.convex_hull
-    return bool(hull.area > 0.955 * shapely.oriented_envelope(hull).area)
+    box = shapely.oriented_envelope(hull)
+    is_bar = box.length**2 > 25 * box.area  # over four times as long as wide; its chequers may be missing
+    return bool(hull.area > 0.955 * box.area if is_bar else shape.area > 0.965 * box.area)
 
 
 def _is_writing(blobs: Blobs, index: int) -> bool:

@@ -89,12 +89,14 @@ def _doubts(picture: Picture, blobs: Blobs, recipe: Recipe, shape: Polygon) -> l
     low, high = np.array([left, picture.height - bottom]), np.array([right, picture.height - top])
     on_frame = (np.minimum(points - low, high - points) < step).any(axis=1)
     doubts = [doubt("very small in the picture", size_of(ring), 30, 8, 0.4)]
-    if blobs.field.kind == Kind.SILHOUETTE:  # these are often trimmed to the object, which loses nothing
+    if blobs.field.kind in (
+        Kind.SILHOUETTE,
+        Kind.DRAWING,
+    ):  # these are often trimmed to the object, which loses nothing
         return [*doubts, doubt("touches the frame", on_frame.mean(), 0, 0.5, 0.2)]
     doubts.append(doubt("touches the frame", on_frame.mean(), 0, 0.04, 0.5))
-    if blobs.field.kind != Kind.DRAWING:
-        faint = np.clip(1.5 - contrasts(picture.pixels, ring, step) / 12, 0, 1)[~on_frame]
-        doubts.append(doubt("weak edge", faint.sum() / len(points), 0.02, 0.3, 0.7))
+    faint = np.clip(1.5 - contrasts(picture.pixels, ring, step) / 12, 0, 1)[~on_frame]
+    doubts.append(doubt("weak edge", faint.sum() / len(points), 0.02, 0.3, 0.7))
     fine = evenly(ring, 1200, True)
     ragged = length_of(fine, True) / length_of(smoothed(fine, 8, True), True)
     return [*doubts, doubt("ragged edge", ragged, 1.03, 1.25, 0.5)]

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
+from scipy.spatial import cKDTree
 
-from shapedesk.geometry.curves import evenly, length_of, turn, unit
+from shapedesk.geometry.curves import cross, evenly, length_of, turn, unit
 
 STEP = 0.004  # between points; all lengths here are shares of the vessel's size
 UP, INWARDS = np.array([0.0, 1.0]), np.array([-1.0, 0.0])
@@ -35,6 +36,7 @@ class Profile:
         self.points = evenly(points, max(steps(length_of(points, False)), 8), False)
         self.x, self.y = self.points.T
         self.end = len(self.points) - 1
+        self._tree = cKDTree(self.points)
         index, arm = np.arange(len(self.points)), steps(0.02)
         behind, ahead = self.points - self.at(index - arm), self.at(index + arm) - self.points
         self.hollowness = -np.degrees(turn(behind, ahead))
@@ -42,8 +44,11 @@ class Profile:
     def at(self, index: int | np.ndarray) -> np.ndarray:
         return self.points[np.clip(index, 0, self.end)]
 
-    def nearest(self, position: np.ndarray) -> int:
-        return int(np.hypot(*(self.points - position).T).argmin())
+    def beyond(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How far outside the profile each of some points is, and which of the profile's points is nearest."""
+        gaps, nearest = self._tree.query(points)
+        along = self.at(nearest + 2) - self.at(nearest - 2)
+        return gaps * np.sign(cross(points - self.points[nearest], along)), nearest
 
     def corners(self, least: float) -> list[int]:
         """The places where the profile turns outwards by at least so many degrees, as it does into a handle."""
@@ -71,9 +76,15 @@ class Profile:
         rest = self.points[min(index + 2, self.end) :] - self.at(index + 2)
         return bool((np.abs(rest[:, 1]) < 0.012 - 0.45 * rest[:, 0]).all())
 
-    def repaired(self, repairs: list[Repair]) -> np.ndarray:
+    def repaired(self, repairs: list[Repair]) -> "Profile":
+        """The profile with each repair that overlaps none before it, and takes away without adding."""
+        kept: list[Repair] = []
+        for repair in repairs:
+            apart = all(repair.last < other.first or other.last < repair.first for other in kept)
+            if apart and np.quantile(self.beyond(evenly(repair.wall, 30, False))[0], 0.9) < 0.015:
+                kept.append(repair)
         pieces, start = [], 0
-        for repair in sorted(repairs, key=lambda each: each.first):
+        for repair in sorted(kept, key=lambda each: each.first):
             pieces += [self.points[start : repair.first], repair.wall]
             start = repair.last + 1
-        return np.concatenate([*pieces, self.points[start:]])
+        return Profile(np.concatenate([*pieces, self.points[start:]])) if kept else self

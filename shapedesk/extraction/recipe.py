@@ -66,6 +66,8 @@ class Recipe:
     start_rule: Rule | None = None
     end_rule: Rule | None = None
 
+    by_hand: tuple[str, ...] = ()  # the settings that were made for this one object, which a batch leaves
+
     # Which object is meant.
     crop: tuple[float, float, float, float] | None = None  # left, bottom, right, top
     pick: Point | None = None
@@ -156,6 +158,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "side": Side,
     "start_rule": Rule,
     "end_rule": Rule,
+    "by_hand": _each(str),
     "crop": _each(float),
     "pick": _point,
     "drawn": as_path,

@@ -5,7 +5,7 @@ import numpy as np
 from shapedesk.extraction.drawings import drawing_field, ink_of, is_line_work
 from shapedesk.extraction.field import Field, Grid, Kind, frame_of, grey_of
 from shapedesk.extraction.photographs import photograph_field
-from shapedesk.extraction.tones import has_two_tones, is_solid, plain_field
+from shapedesk.extraction.tones import has_two_tones, is_colourless, is_solid, plain_field
 
 
 def automatic_field(pixels: np.ndarray, grid: Grid) -> Field:
@@ -29,7 +29,7 @@ def _field(pixels: np.ndarray, grid: Grid) -> Field:
     plain = plain_field(pixels, grid)
     levels = 255 - plain.levels if plain.dark else plain.levels
     threshold = 255 - plain.threshold if plain.dark else plain.threshold
-    two_tones = has_two_tones(levels, threshold)
+    two_tones = is_colourless(pixels) and has_two_tones(levels, threshold)
     if not (two_tones and is_solid(levels > threshold)):
         ink = ink_of(255 - levels if two_tones else grey_of(pixels))
         if is_line_work(ink):

@@ -31,6 +31,13 @@ def _backdrop_is_light(light: np.ndarray) -> bool:
     return bool(2 * corners + frame_of(light).mean() > 1.5)
 
 
+def is_colourless(pixels: np.ndarray) -> bool:
+    if pixels.ndim == 2:
+        return True
+    red, green, blue = (pixels[::4, ::4, channel].astype(np.int16) for channel in range(3))
+    return bool((np.abs(red - green) + np.abs(green - blue) > 16).mean() < 0.0005)
+
+
 def has_two_tones(levels: np.ndarray, threshold: float) -> bool:
     """Whether all is one of two levels, but for thin fringes: soft edges, and the ringing of a JPEG."""
     counts, divide = histogram_of(levels), int(threshold) + 1
