@@ -1,0 +1,181 @@
+"""Beside the chart: what the mouse is on, the legend, and the selected objects."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QFrame, QListView, QMenu, QWidget
+
+from shapedesk.core.wording import count
+from shapedesk.figures.chart import Key, Spot, in_box, is_loop
+from shapedesk.gui.dialogs import ask_text
+from shapedesk.gui.document import Document
+from shapedesk.gui.plotting.layers import ink, polygon
+from shapedesk.gui.widgets.basics import (
+    STRETCH,
+    action,
+    column,
+    label,
+    menu_text,
+    row,
+    tip,
+    tool_button,
+    viewing,
+)
+from shapedesk.gui.widgets.gallery import Gallery
+from shapedesk.gui.widgets.markers import marker
+from shapedesk.project.edit import Edit
+from shapedesk.workflows.exploring.members import UNCLASSED
+from shapedesk.workflows.exploring.morphing import MOST_STOPS
+from shapedesk.workflows.labels import assign, class_sizes
+
+_WIDTH, _PICTURE = 256, 108
+_LEGEND_ROWS = 7
+
+
+class Side(QFrame):
+    def __init__(self, document: Document, average: Callable[[], object]) -> None:
+        super().__init__()
+        self._document, self._keys = document, list[Key]()
+        self.card, self.counted = Card(document), label(role="heading")
+        self.legend = viewing(QListView(), QStandardItemModel(self))
+        self.legend.setIconSize(QSize(14, 14))
+        self.legend.setSpacing(1)
+        self.legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.legend.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.legend.clicked.connect(lambda index: document.select(self._keys[index.row()].ids))
+        self.gallery = Gallery(document, 96, shared=False)
+        self.give = action(
+            self, "Class", lambda: None, "", "tag-outline", "Give the selected objects a class"
+        )
+        self.average = action(self, "Mean", average, "A", "set-center", "Average the selected objects")
+        self.morph = action(
+            self,
+            "Morph",
+            lambda: document.page_requested.emit("Morph"),
+            "M",
+            "transition",
+            "Morph from one selected object to the next",
+        )
+        self.new_class = action(self, "New class…", self._ask_class, "N", "plus")
+        self.class_menu = QMenu(self)
+        self.class_menu.aboutToShow.connect(self._fill_class_menu)
+        buttons = [tool_button(each, True) for each in (self.give, self.average, self.morph)]
+        buttons[0].setMenu(self.class_menu)
+        buttons[0].setPopupMode(buttons[0].ToolButtonPopupMode.InstantPopup)
+        self.setLayout(
+            column(
+                self.card,
+                self.legend,
+                self.counted,
+                self.gallery,
+                row(*buttons, STRETCH, spacing=0),
+                spacing=6,
+            )
+        )
+        self.setFixedWidth(_WIDTH)
+
+    def show_legend(self, keys: Sequence[Key]) -> None:
+        model, place, self._keys = self.legend.model(), self.legend.verticalScrollBar().value(), list(keys)
+        assert isinstance(model, QStandardItemModel)
+        model.clear()
+        for key in keys:
+            model.appendRow(entry := QStandardItem(marker(key.style), key.name))
+            entry.setToolTip(
+                tip(
+                    f"{key.name}\nClick to select its {count(len(key.ids), 'object')}"
+                    if key.ids
+                    else key.name
+                )
+            )
+        self.legend.setVisible(bool(keys))
+        self.legend.setFixedHeight(
+            min(len(keys), _LEGEND_ROWS) * (self.legend.sizeHintForRow(0) + 2) + 4 if keys else 0
+        )
+        self.legend.verticalScrollBar().setValue(place)
+
+    def show_selection(self) -> None:
+        ids = self._document.selection
+        self.gallery.show_ids(ids)
+        self.counted.setText(f"{len(ids):,} selected" if ids else "Nothing selected")
+        for each in (self.give, self.new_class, self.average):
+            each.setEnabled(bool(ids))
+        self.morph.setEnabled(2 <= len(ids) <= MOST_STOPS)
+
+    def _fill_class_menu(self) -> None:
+        self.class_menu.clear()
+        self.class_menu.addAction(self.new_class)
+        for name in [None, *class_sizes(self._document.project)]:
+            entry = self.class_menu.addAction(
+                marker(self._document.styles[name]), menu_text(name or UNCLASSED)
+            )
+            entry.triggered.connect(partial(self._assign, name or ""))
+
+    def _ask_class(self) -> None:
+        ask_text(
+            self, "New class", f"Class of {count(len(self._document.selection), 'object')}:", self._assign
+        )
+
+    def _assign(self, text: str) -> None:
+        commit(self._document, assign(self._document.project, self._document.selection, text))
+
+
+class Card(QWidget):
+    """One or two pictures, and a few lines beneath them."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document, self.hint = document, ""
+        self.spot: Spot | None = None
+        self.setFixedHeight(_PICTURE + 3 * self.fontMetrics().height() + 20)
+        document.thumbnails.ready.connect(self.update)
+
+    def show_spot(self, spot: Spot | None) -> None:
+        self.spot = spot
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            painter.setPen(ink("line"))
+            painter.setBrush(ink("field"))
+            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+            painter.setPen(ink("muted"))
+            if self.spot:
+                self._paint_spot(painter, self.spot)
+            else:
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(14, 4, -14, -4), flags, self.hint)
+
+    def _paint_spot(self, painter: QPainter, spot: Spot) -> None:
+        items = [self._document.items[id] for id in spot.ids[:2] if id in self._document.items]
+        number = len(spot.shapes) or len(items)
+        for at in range(number):
+            square = QRect(
+                (self.width() - number * (_PICTURE + 8) + 8) // 2 + at * (_PICTURE + 8), 8, _PICTURE, _PICTURE
+            )
+            if spot.shapes:
+                path = in_box(
+                    spot.shapes[at] * (1, -1), square.center().x(), square.center().y(), _PICTURE - 6
+                )
+                painter.setPen(QPen(ink("accent"), 1.5))
+                painter.drawPolyline(polygon(path))
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(ink("accent", 0.35 * is_loop(path)))
+                painter.drawPolygon(polygon(path))
+            elif picture := self._document.thumbnails.of(items[at]):
+                painter.drawPixmap(square, picture)
+        text = spot.text or "".join(f"{item.id}\n{item.label or UNCLASSED}" for item in items)
+        elide, room = self.fontMetrics().elidedText, self.width() - 14
+        lines = [elide(line, Qt.TextElideMode.ElideMiddle, room) for line in text.split("\n")[:3]]
+        painter.setPen(ink("text"))
+        below = self.rect().adjusted(0, (_PICTURE + 8) * bool(number), 0, 0)
+        painter.drawText(below, Qt.AlignmentFlag.AlignCenter, "\n".join(lines))
+
+
+def commit(document: Document, edit: Edit) -> None:
+    if document.edit(edit).done:
+        document.said.emit(f"{edit.title}. Ctrl+Z takes it back.")
