@@ -7,6 +7,7 @@ import typer
 
 from shapedesk.cli.console import ProjectPath, open_project, progress_bar
 from shapedesk.cli.method_flags import with_method_flags
+from shapedesk.core.wording import count
 from shapedesk.methods.registry import METHODS
 
 commands = typer.Typer()
@@ -27,11 +28,16 @@ def distances(
     from shapedesk.workflows import compare
 
     opened = open_project(project)
+    if output:
+        compare.check_matrix_path(opened, output)
     with progress_bar() as progress:
         found = compare.distances(opened, method, parameters, progress=progress, jobs=jobs)
         if output:
             compare.write_matrix(opened, found, output, progress)
-    print(f"Compared {len(found.row_ids):,} objects by {method}." + (f" Wrote {output}." if output else ""))
+    print(
+        f"Compared {count(len(found.row_ids), 'object')} by {method}."
+        + (f" Wrote {output}." if output else "")
+    )
 
 
 @commands.command()

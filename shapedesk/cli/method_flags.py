@@ -45,5 +45,5 @@ def _flag(name: str, owners: dict[str, Parameter]) -> inspect.Parameter:
     option = typer.Option(
         f"--{name}", help=f"{example.help} [default: {used_by}]", metavar=choices or None, show_default=False
     )
-    annotation = Annotated[type(example.default) | None, option]  # type: ignore[valid-type, misc]
+    annotation = Annotated[type(example.default) | None, option]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

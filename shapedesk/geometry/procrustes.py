@@ -19,7 +19,7 @@ def standardised(curves: np.ndarray) -> np.ndarray:
     return centred / np.sqrt((centred.real**2 + centred.imag**2).mean(axis=-1, keepdims=True))
 
 
-def direction(values: np.ndarray) -> np.ndarray:
+def direction(values: np.ndarray | complex | np.number) -> np.ndarray:
     """Complex numbers of size 1. What has no direction to speak of gets 1."""
     size = np.abs(values)
     return np.where(size > 1e-9, values / np.maximum(size, 1e-9), 1)
@@ -52,7 +52,7 @@ def laid_over(
         overlap = np.fft.ifft(spectra)
         fit = np.abs(overlap) if rotate else overlap.real
         # A symmetric shape fits equally well in two ways. The earlier start wins, and rounding has no say.
-        starts = (fit - np.linspace(0, 1e-7 * count, dense)).argmax(axis=1)
+        starts = (fit - np.linspace(0, 1e-5 * count, dense)).argmax(axis=1)
         curves = np.take_along_axis(
             curves, (starts[:, None] + np.arange(0, dense, dense // count)) % dense, 1
         )

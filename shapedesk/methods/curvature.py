@@ -13,8 +13,9 @@ from shapedesk.geometry.start import sampled
 from shapedesk.methods.registry import Settings
 from shapedesk.methods.space import Space
 
-QUANTILES = 16
-FINEST, COARSEST = 1 / 128, 1 / 4  # the length of the chords, as shares of the whole outline
+SLICES = 32
+FINEST, COARSEST = 1 / 256, 1 / 4  # the length of the chords, as shares of the whole outline
+_EDGES = np.linspace(0, 1, SLICES + 1)
 
 
 def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET) -> Space:
@@ -29,7 +30,7 @@ def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QU
 
 
 def turning(outline: Outline, points: int, scales: int) -> np.ndarray:
-    """Quantiles, for each scale, of the angle between the chords before and after each point."""
+    """At each scale, the angles between successive chords: sorted, and averaged in slices."""
     curve = sampled(outline, points, rotate=True)
     rows = []
     for share in FINEST * (COARSEST / FINEST) ** np.linspace(0, 1, scales):
@@ -37,5 +38,6 @@ def turning(outline: Outline, points: int, scales: int) -> np.ndarray:
         path = np.concatenate([curve, curve[: 2 * span]]) if outline.closed else curve
         chords = path[span:] - path[:-span]
         angles = np.sort(np.angle(chords[span:] * chords[:-span].conj()))
-        rows.append(angles[((np.arange(QUANTILES) + 0.5) * (len(angles) / QUANTILES)).astype(int)])
-    return np.concatenate(rows) / np.sqrt(scales * QUANTILES)
+        totals = np.concatenate([[0], angles.cumsum()])
+        rows.append(np.diff(np.interp(_EDGES * len(angles), np.arange(len(totals)), totals)) / len(angles))
+    return np.concatenate(rows) * np.sqrt(SLICES / scales)

@@ -22,7 +22,7 @@ def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QU
 def aligned_coordinates(
     outlines: Sequence[Outline], points: int, rotate: bool, progress: Progress = QUIET
 ) -> np.ndarray:
-    """[outline, point, x or y] after Procrustes alignment, at a centroid size of 1, lying as most outlines do."""
+    """[outline, point, x or y] once aligned, at a centroid size of 1, lying as most outlines do."""
     alignment, aligned = Alignment.of(outlines, points, rotate, progress)
     return as_points(aligned * alignment.as_given) / np.sqrt(points)
 

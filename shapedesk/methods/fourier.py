@@ -1,4 +1,4 @@
-"""Elliptic Fourier coefficients.
+"""Elliptic Fourier coefficients: x = a cos + b sin and y = c cos + d sin, for each harmonic.
 
 The outlines are laid over their mean first. The usual normalisation by the first ellipse is left out,
 because it flips coefficients between similar shapes and is arbitrary for round ones.
@@ -7,12 +7,10 @@ because it flips coefficients between similar shapes and is arbitrary for round 
 from collections.abc import Sequence
 
 import numpy as np
-import pyefd
 
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.geometry.outline import Outline, without_repeats
+from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.procrustes import Alignment
-from shapedesk.geometry.resample import path_of
 from shapedesk.geometry.start import as_complex, as_points
 from shapedesk.methods.registry import Settings, rotates
 from shapedesk.methods.space import Space, aligned_space
@@ -22,9 +20,7 @@ def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QU
     """The features are scaled so that a distance is the root mean square gap between two outlines."""
 
     def features_of(curves: np.ndarray, closed: bool) -> np.ndarray:
-        return np.array([_coefficients(curve, settings["harmonics"]).ravel() for curve in curves]) / np.sqrt(
-            2
-        )
+        return _coefficients(curves, settings["harmonics"]).reshape(len(curves), -1) / np.sqrt(2)
 
     def curve_of(row: np.ndarray) -> np.ndarray:
         return as_complex(outline_from(row.reshape(-1, 4) * np.sqrt(2), settings["points"]))
@@ -33,13 +29,9 @@ def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QU
 
 
 def coefficients(outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET) -> np.ndarray:
-    """[outline, harmonic, a b c d] of the aligned outlines: x = a cos + b sin, and y = c cos + d sin."""
+    """[outline, harmonic, a b c d] of the aligned outlines, at a root mean square radius of 1."""
     alignment, aligned = Alignment.of(outlines, settings["points"], rotates(settings), progress)
-    found = []
-    for curve in aligned * alignment.as_given:
-        progress.check()
-        found.append(_coefficients(curve, settings["harmonics"]))
-    return np.array(found)
+    return _coefficients(aligned * alignment.as_given, settings["harmonics"])
 
 
 def harmonic_power(coefficients: np.ndarray) -> np.ndarray:
@@ -50,10 +42,13 @@ def harmonic_power(coefficients: np.ndarray) -> np.ndarray:
 
 def outline_from(coefficients: np.ndarray, points: int = 200) -> np.ndarray:
     """The (points, 2) outline with these [harmonic, a b c d] coefficients."""
-    return pyefd.reconstruct_contour(coefficients, num_points=points + 1)[:-1]
+    angles = 2 * np.pi * np.outer(np.arange(points) / points, np.arange(1, len(coefficients) + 1))
+    return np.cos(angles) @ coefficients[:, ::2] + np.sin(angles) @ coefficients[:, 1::2]
 
 
-def _coefficients(curve: np.ndarray, harmonics: int) -> np.ndarray:
-    return pyefd.elliptic_fourier_descriptors(
-        path_of(without_repeats(as_points(curve), True), True), harmonics
-    )
+def _coefficients(curves: np.ndarray, harmonics: int) -> np.ndarray:
+    """The points are equally spaced, so one FFT serves. The sinc² joins them with straight lines."""
+    count, orders = curves.shape[1], np.arange(1, harmonics + 1)
+    spectra = np.fft.fft(as_points(curves), axis=1)[:, orders % count]
+    spectra *= (2 / count * np.sinc(orders / count) ** 2)[:, None]
+    return as_points(spectra.conj()).reshape(len(curves), harmonics, 4)

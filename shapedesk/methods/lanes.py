@@ -9,13 +9,15 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
+from numba import extending
 from numba.core import cgutils, types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 LANES = 8
 Lanes = Any  # a value that exists only inside compiled code
 
 _INT = ir.IntType(32)
+intrinsic: Any = extending.intrinsic  # callers leave out the first argument of what this decorates
 
 
 class _Lanes(types.Type):

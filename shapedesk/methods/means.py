@@ -7,7 +7,7 @@ import numpy as np
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.outline import Landmark, Outline
 from shapedesk.geometry.procrustes import Alignment
 from shapedesk.geometry.start import as_points
 from shapedesk.methods.registry import Settings, method_named
@@ -36,11 +36,10 @@ def karcher_mean(
     from shapedesk.methods.elastic import mean
 
     found = mean.karcher_mean(outlines, *_elastic(outlines, method, parameters, upright, progress), progress)
-    assert found.curve.stretch
-    walk = found.curve.stretch.walk
+    walk = found.curve.whole.walk
     factor = found.as_given / np.sqrt(np.mean(np.abs(walk.at(np.linspace(0, 1, 512))) ** 2))
     marks = {name: walk.at(np.array(place)) * factor for name, place in walk.landmarks.items()}
-    landmarks = [(name, place.real, place.imag) for name, place in marks.items()]
+    landmarks = [Landmark(name, place.real, place.imag) for name, place in marks.items()]
     return Mean(Outline.of(as_points(walk.path * factor), walk.outline.closed, landmarks), found.distances)
 
 

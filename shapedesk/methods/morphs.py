@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -120,7 +121,7 @@ def _lddmm(first: Outline, second: Outline, settings: Settings, steps: int) -> M
 
 _BUILDERS: dict[str, Callable[[Outline, Outline, Settings, int], Morph]] = {
     "elastic-closed": _elastic,
-    "elastic-open": lambda *arguments: _elastic(*arguments, cyclic=False),
+    "elastic-open": partial(_elastic, cyclic=False),
     "straightening": _straightened,
     "lddmm": _lddmm,
     "linear": _linear,

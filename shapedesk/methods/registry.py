@@ -32,7 +32,7 @@ class Method:
     takes_open: bool = True
     mixes_open_and_closed: bool = False
     rotates: bool = True  # unless the project is upright, or the user says otherwise
-    version: int = 2  # raise it when the distances change, so that cached ones are not used
+    version: int = 3  # raise it when the distances change, so that cached ones are not used
 
     @property
     def code(self) -> ModuleType:
@@ -46,7 +46,7 @@ class Method:
         return values
 
     def check_kinds(self, examples: Mapping[bool, str]) -> None:
-        """Refuse outlines that the method cannot take, given the name of one that is closed (True) or open."""
+        """Refuse what the method cannot take, given a closed (True) or open (False) outline by name."""
         if False in examples and not self.takes_open:
             raise ShapedeskError(
                 f"{self.name} cannot take open curves, and {examples[False]} is open. Use srvf-open."
@@ -97,8 +97,14 @@ SEARCH = Parameter(
     choices=("promising", "every"),
 )
 
-PAPER = "Salili-James et al., Classifying organisms and artefacts by their outline shapes"
-SRVF = f"Srivastava, Klassen, Joshi and Jermyn (2011), Shape analysis of elastic curves in Euclidean spaces; {PAPER}"
+PAPER = (
+    "Salili-James et al. (2022), Classifying organisms and artefacts by their outline shapes, "
+    "Journal of the Royal Society Interface 19, 20220493"
+)
+SRVF = (
+    "Srivastava, Klassen, Joshi and Jermyn (2011), Shape analysis of elastic curves in Euclidean spaces, "
+    f"IEEE Transactions on Pattern Analysis and Machine Intelligence 33, 1415-1428; {PAPER}"
+)
 
 _METHODS = (
     Method(
@@ -113,7 +119,7 @@ _METHODS = (
     Method(
         "srvf-open",
         "Elastic, fixed start and end (SRVF open)",
-        "How much bending and stretching turns one outline into the other, with their tops or landmarks matched.",
+        "How much bending and stretching turns one outline into the other, from their tops or landmarks.",
         "elastic.srvf_open",
         (POINTS, ROTATION, MIRROR, ENGINE),
         SRVF,
@@ -126,7 +132,7 @@ _METHODS = (
         "Principal components of the points, after every outline is laid over the collection's mean.",
         "eigenshapes",
         (POINTS, ROTATION, VARIANCE),
-        f"Lohmann (1983), Eigenshape analysis of microfossils; {PAPER}",
+        f"Lohmann (1983), Eigenshape analysis of microfossils, Mathematical Geology 15, 659-672; {PAPER}",
         embedding=True,
     ),
     Method(
@@ -145,7 +151,8 @@ _METHODS = (
                 "scale", "Scale", "The size of detail that is blurred, in outline radii.", 0.2, (0.0, 4.0)
             ),
         ),
-        f"Benn, Marsland, McLachlan, Modin and Verdier (2019), Currents and finite elements as tools for shape space; {PAPER}",
+        "Benn, Marsland, McLachlan, Modin and Verdier, Currents and finite elements as tools for "
+        f"shape space, arXiv:1702.02780; {PAPER}",
         embedding=True,
     ),
     Method(
@@ -154,19 +161,20 @@ _METHODS = (
         "The effort of a smooth deformation of the plane that carries one outline onto the other.",
         "lddmm.distance",
         (
-            replace(POINTS, default=32, bounds=(8, 200)),
+            replace(POINTS, default=40, bounds=(8, 200)),
             ROTATION,
-            Parameter("width", "Kernel width", "How far a push is felt, in outline radii.", 0.5, (0.1, 3.0)),
+            Parameter("width", "Kernel width", "How far a push is felt, in outline radii.", 0.35, (0.1, 3.0)),
             Parameter(
                 "tolerance",
                 "Tolerance",
                 "The miss that is put up with, in outline radii.",
-                0.05,
-                (0.005, 1.0),
+                0.1,
+                (0.01, 1.0),
             ),
             Parameter("steps", "Time steps", "How many steps the deformation is taken in.", 20, (2, 100)),
         ),
-        f"Marsland and Shardlow (2017), Langevin equations for landmark image registration with uncertainty; {PAPER}",
+        "Marsland and Shardlow (2016), Langevin equations for landmark image registration with uncertainty; "
+        f"{PAPER}",
     ),
     Method(
         "procrustes",
@@ -174,7 +182,8 @@ _METHODS = (
         "The gap that is left when one outline is laid over the other as well as it can be, without bending.",
         "procrustes",
         (POINTS, ROTATION, MIRROR),
-        "Kendall (1984), Shape manifolds, Procrustean metrics, and complex projective spaces",
+        "Kendall (1984), Shape manifolds, Procrustean metrics, and complex projective spaces, "
+        "Bulletin of the London Mathematical Society 16, 81-121",
     ),
     Method(
         "fourier",
@@ -186,7 +195,8 @@ _METHODS = (
             ROTATION,
             Parameter("harmonics", "Harmonics", "How many ellipses describe an outline.", 20, (1, 100)),
         ),
-        "Kuhl and Giardina (1982), Elliptic Fourier features of a closed contour",
+        "Kuhl and Giardina (1982), Elliptic Fourier features of a closed contour, "
+        "Computer Graphics and Image Processing 18, 236-258",
         embedding=True,
         takes_open=False,
     ),
@@ -196,10 +206,10 @@ _METHODS = (
         "How sharply the edge turns, from fine teeth to whole lobes, wherever on the outline they are.",
         "curvature",
         (
-            replace(POINTS, default=512, bounds=(64, 4096)),
-            Parameter("scales", "Scales", "At how many sizes of detail the turning is measured.", 6, (1, 12)),
+            replace(POINTS, default=1024, bounds=(64, 4096)),
+            Parameter("scales", "Scales", "At how many sizes of detail the turning is measured.", 7, (1, 12)),
         ),
-        "Kumar et al. (2012), Leafsnap, for the idea of describing an edge by its curvature at several scales",
+        "shapedesk's own description of turning angles at several scales",
         embedding=True,
         mixes_open_and_closed=True,
     ),
@@ -214,7 +224,7 @@ _METHODS = (
             Parameter("pixels", "Picture size", "How many pixels span each side of a picture.", 32, (8, 64)),
             replace(VARIANCE, default=0.99),
         ),
-        "Van Hecke (2011), Teaching PCA through letter recognition",
+        "Van Hecke (2011), Teaching PCA through letter recognition, Creative Education 2, 292-295",
         embedding=True,
         takes_open=False,
     ),

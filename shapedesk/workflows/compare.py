@@ -7,7 +7,7 @@ fitted to the columns.
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,7 +70,7 @@ def distances(
     if len(rows) * len(columns) > MAX_CELLS:
         raise ShapedeskError(
             f"A matrix of {len(rows):,} by {len(columns):,} objects is too large. The limit is "
-            f"{MAX_CELLS:,} distances, which is {int(MAX_CELLS**0.5):,} objects each way. Exclude some objects."
+            f"{MAX_CELLS:,} distances, or {int(MAX_CELLS**0.5):,} objects each way. Exclude some objects."
         )
     if not rows or not columns:
         matrix = np.zeros((len(rows), len(columns)))
@@ -119,7 +119,7 @@ def embed(
     columns: Items | None = None,
     progress: Progress = QUIET,
 ) -> Embedding:
-    """The vectors of an embedding method. The latest fits are remembered, so new rows cost only themselves."""
+    """The vectors of an embedding method. Fits are remembered, so new rows cost only themselves."""
     chosen, settings, rows, columns = _request(project, method, parameters, rows, columns)
     if not chosen.embedding:
         raise ShapedeskError(f"{method} compares outlines in pairs, and gives no vector for a single one.")
@@ -138,16 +138,30 @@ def embed(
 
 
 def write_matrix(project: Project, found: Distances, path: Path, progress: Progress = QUIET) -> None:
-    from shapedesk.workflows.export import write_table
+    """A header `id,<id>,...` and a row for each object, as CSV."""
+    from shapedesk.formats.spreadsheets import csv_line
+    from shapedesk.formats.writing import whole_file
 
-    def rows() -> Iterator[list[str]]:
+    check_matrix_path(project, path)
+    # Formatting a whole row at once is several times quicker than the csv module.
+    numbers = ",%.7g" * len(found.column_ids) + "\r\n"
+    progress.begin("Writing the matrix", len(found.row_ids))
+    with whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        file.write(csv_line(["id", *found.column_ids]) + "\r\n")
         for id, row in zip(found.row_ids, found.matrix, strict=True):
-            yield [id, *(layout % tuple(row.tolist())).split()]
+            file.write(csv_line([id]) + numbers % tuple(row.tolist()))
             progress.advance()
 
-    layout = "%.7g " * len(found.column_ids)
-    progress.begin("Writing the matrix", len(found.row_ids))
-    write_table(project, path, ["id", *found.column_ids], rows())
+
+def check_matrix_path(project: Project, path: Path) -> None:
+    """Refuse a name that will not do, before any time is spent on the distances."""
+    from shapedesk.workflows.export import guard
+
+    guard(project, path)
+    if path.suffix.lower() == ".xlsx":
+        raise ShapedeskError(
+            f"{path}: a matrix is written as CSV. End the name in .csv, which Excel opens too."
+        )
 
 
 def can_compare(method: str, items: Items) -> bool:

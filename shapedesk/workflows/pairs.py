@@ -20,7 +20,7 @@ from shapedesk.project.distance_cache import DistanceCache, Pairs, renumbered
 
 _TILE = 128
 # Long enough to hide the cost of handing a batch over, and short enough to cancel at once.
-_SECONDS_PER_BATCH = 0.08
+_SECONDS_PER_BATCH = 0.12
 
 Indices = tuple[np.ndarray, np.ndarray]
 
@@ -136,8 +136,9 @@ class Comparison:
         def batches() -> Iterator[Batch]:
             for first, second in tiles:
                 while len(first):
-                    sent.append((first[:size], second[:size]))
-                    first, second = first[size:], second[size:]
+                    even = -(-len(first) // max(round(len(first) / size), 1))
+                    sent.append((first[:even], second[:even]))
+                    first, second = first[even:], second[even:]
                     yield self._batch(*sent[-1])
 
         self.progress.begin("Comparing outlines", total)

@@ -7,7 +7,7 @@ import numpy as np
 from shapedesk.methods.elastic.matching import ElasticCurve, Match, matches
 from shapedesk.methods.elastic.srvf import angle, closed_up, inner, polygon_of, shot, srvf_of, towards
 from shapedesk.methods.elastic.stretch import STENCIL
-from shapedesk.methods.elastic.symmetry import symmetric_matches
+from shapedesk.methods.elastic.symmetry import halves_of, symmetric_matches
 from shapedesk.methods.registry import Settings
 
 
@@ -22,12 +22,13 @@ class Geodesic:
 
 def geodesic(one: ElasticCurve, other: ElasticCurve, settings: Settings, steps: int, detail: int) -> Geodesic:
     """`steps` curves at equal distances, with `detail` sides for each segment of the match."""
-    assert one.stretch and other.stretch
     free = matches(one, [other], settings)[0]
-    symmetric = symmetric_matches(one, [other], settings)
+    left = halves_of(one.whole, settings)
+    right = left and halves_of(other.whole, settings)
+    symmetric = symmetric_matches(left, [right], settings) if left and right else []
     match = symmetric[0] if symmetric else free
     mine, theirs = _shared_corners(match, (len(match.first) - 1) * detail)
-    ends = np.array([one.stretch.at(mine), other.stretch.at(theirs) * match.turn])
+    ends = np.array([one.whole.at(mine), other.whole.at(theirs) * match.turn])
     curves = evenly_through(ends, one.closed, steps, detail)
     return Geodesic(
         curves, step_lengths(curves, one.closed, detail), free.distance, match.turn, bool(symmetric)

@@ -25,6 +25,11 @@ class ElasticCurve(Curve):
     turn: complex = 1
     stretch: Stretch | None = None  # left out where only the SRVF is needed
 
+    @property
+    def whole(self) -> Stretch:
+        assert self.stretch
+        return self.stretch
+
 
 @dataclass(frozen=True)
 class Match:
@@ -45,8 +50,8 @@ class Match:
 
 
 def segments(settings: Settings) -> int:
-    """A coarse match needs an even number of segments, so the points are rounded up to a multiple of 4."""
-    return -(-settings["points"] // 4) * 4 * SEGMENTS_PER_POINT
+    """An odd number of points is rounded up, so that the segments can be merged for the coarse level."""
+    return -(-settings["points"] * SEGMENTS_PER_POINT // _MERGED) * _MERGED
 
 
 def prepare(outline: Outline, settings: Settings, cyclic: bool) -> ElasticCurve:
@@ -110,8 +115,8 @@ def warm_up(cyclic: bool) -> None:
     between([curve], np.zeros(1, int), np.zeros(1, int), {"points": 8, "rotation": "on"})
 
 
-def _distance(inners: np.ndarray, settings: Settings) -> np.ndarray:
-    return angle(np.abs(inners) if rotates(settings) else inners.real)
+def _distance(inners: np.ndarray | complex, settings: Settings) -> np.ndarray:
+    return angle(np.abs(inners) if rotates(settings) else np.real(inners))
 
 
 def _share_landmarks(curves: Sequence[ElasticCurve], first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -141,12 +146,11 @@ def _free(curves: Sequence[ElasticCurve], pairs: np.ndarray, settings: Settings,
 def _through_landmarks(
     one: ElasticCurve, other: ElasticCurve, settings: Settings
 ) -> tuple[complex, np.ndarray, np.ndarray]:
-    assert one.stretch and other.stretch
     size = segments(settings)
-    pins, shares = pinned(one.stretch, other.stretch, size // _MERGED)
+    pins, shares = pinned(one.whole, other.whole, size // _MERGED)
     nodes = np.arange(size + 1)
     mine, theirs = (np.interp(nodes, pins * _MERGED, each) for each in shares.T)
-    srvfs = np.array([one.stretch.srvf(mine) * one.turn, other.stretch.srvf(theirs) * other.turn])
+    srvfs = np.array([one.whole.srvf(mine) * one.turn, other.whole.srvf(theirs) * other.turn])
     found = _through_pins(srvfs, np.array([[0, 1]]), pins, settings, rows=1)
     return found.inners[0], mine, np.interp(found.warps[0] / PARTS, nodes, theirs)
 
@@ -165,12 +169,8 @@ def _band(columns: float) -> int:
 
 def _workshop(srvfs: np.ndarray, merged: int, effort: Effort) -> tuple[Level, Level, Room, Effort]:
     widest = max(effort.coarse_band, effort.fine_band)
-    return (
-        level_of(srvfs, 1, widest),
-        level_of(srvfs, merged, widest),
-        room_for(srvfs.shape[1], widest),
-        effort,
-    )
+    fine, coarse = (level_of(srvfs, each, effort.tries > 0, widest) for each in (1, merged))
+    return fine, coarse, room_for(srvfs.shape[1], widest), effort
 
 
 def _found(pairs: int, rows: int, size: int) -> Found:

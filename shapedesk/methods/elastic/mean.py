@@ -12,7 +12,7 @@ from shapedesk.geometry.start import Walk, as_points
 from shapedesk.methods.elastic.matching import ElasticCurve, Match, between, curve_of, matches, segments
 from shapedesk.methods.elastic.srvf import closed_up, polygon_of, shot, srvf_of, towards, unit
 from shapedesk.methods.elastic.stretch import Stretch, smooth_srvf
-from shapedesk.methods.elastic.symmetry import axis_end, symmetric_matches
+from shapedesk.methods.elastic.symmetry import halves_of, symmetric_matches
 from shapedesk.methods.pairwise import mirrored
 from shapedesk.methods.registry import Settings, rotates
 from shapedesk.methods.space import Space
@@ -30,72 +30,115 @@ class KarcherMean:
     as_given: complex  # turns the mean to lie as most of the outlines did
 
 
+class _Members:
+    """Outlines that are matched to one mean after another. If all are symmetric, so are the matches."""
+
+    def __init__(
+        self, outlines: Sequence[Outline], cyclic: bool, settings: Settings, progress: Progress
+    ) -> None:
+        self._cyclic, self._settings, self._progress = cyclic, settings, progress
+        self.curves = [self._curve(outline) for outline in outlines]
+        self._halves: list = []
+
+    def central(self) -> ElasticCurve:
+        """The medoid of a sample that is chosen by shape, so that the order of the outlines has no say."""
+        sample = sorted(self.curves, key=lambda curve: curve.rank)[:: len(self.curves) // 12 + 1]
+        first, second = np.triu_indices(len(sample), 1)
+        squares = np.tile(between(sample, first, second, self._settings) ** 2, 2)
+        return sample[np.bincount(np.concatenate([first, second]), squares, len(sample)).round(9).argmin()]
+
+    def face(self, mean: ElasticCurve) -> None:
+        """Where mirror images count as one shape, keep whichever of each outline's two is nearer the mean."""
+        if self._settings["mirror"]:
+            for number, curve in enumerate(self.curves):
+                image = self._curve(mirrored(curve.whole.walk.outline))
+                plain, flipped = matches(mean, [curve, image], self._settings)
+                self.curves[number] = image if flipped.distance < plain.distance else curve
+
+    def look_for_symmetry(self) -> None:
+        for curve in self.curves:
+            self._progress.check()
+            self._halves.append(halves_of(curve.whole, self._settings))
+            if not self._halves[-1]:
+                self._halves = []
+                return
+
+    def matched_to(self, mean: ElasticCurve) -> list[Match]:
+        halves = halves_of(mean.whole, self._settings) if self._halves else None
+        found = []
+        for first in range(0, len(self.curves), _CHUNK):
+            self._progress.check()
+            if halves:
+                found += symmetric_matches(halves, self._halves[first : first + _CHUNK], self._settings)
+            else:
+                found += matches(mean, self.curves[first : first + _CHUNK], self._settings)
+        return found
+
+    def averaged(self, mean: ElasticCurve, found: list[Match]) -> ElasticCurve:
+        """The average on the sphere, with each outline warped and turned as it matched the last mean."""
+        shares = np.linspace(0, 1, _DETAIL * segments(self._settings) + 1)
+        pairs = zip(self.curves, found, strict=True)
+        srvfs = srvf_of(
+            np.diff([curve.whole.at(match.second_at(shares)) * match.turn for curve, match in pairs])
+        )
+        average = unit(srvfs.mean(axis=0))
+        average = shot(average, towards(average, srvfs).mean(axis=0))
+        closed = all(curve.whole.loop for curve in self.curves)
+        corners = polygon_of(closed_up(average) if closed else average)
+        landmarks = tuple(
+            Landmark(name, *as_points(np.interp(share, shares, corners)).tolist())
+            for name, share in mean.whole.marks.items()
+            if all(name in curve.whole.marks for curve in self.curves)
+        )
+        outline = Outline(
+            without_repeats(as_points(corners[:-1] if closed else corners), closed), closed, landmarks
+        )
+        return curve_of(Stretch(Walk.along(outline), 0.0, 1.0, self._cyclic), self._settings)
+
+    def _curve(self, outline: Outline) -> ElasticCurve:
+        self._progress.check()
+        return curve_of(Stretch.of(outline, self._cyclic, rotates(self._settings)), self._settings)
+
+
 def karcher_mean(
     outlines: Sequence[Outline], cyclic: bool, settings: Settings, progress: Progress
 ) -> KarcherMean:
     """From a central member, match every outline to the mean and average them, for as long as that helps."""
     progress.begin("Averaging outlines")
-    curves = _curves(outlines, cyclic, settings, progress)
-    mean = _central(curves, settings)
-    curves = _facing(mean, curves, settings, progress)
-    stretches = [_stretch(curve) for curve in curves]
-    symmetric = all(axis_end(stretch, rotates(settings)) is not None for stretch in stretches)
-    closed = all(stretch.loop for stretch in stretches)
-    shared = set.intersection(*(set(stretch.marks) for stretch in stretches))
-    shares = np.linspace(0, 1, _DETAIL * segments(settings) + 1)
-
-    found = _matches(mean, curves, settings, symmetric, progress)
-    best, least = (mean, found), np.inf
+    members = _Members(outlines, cyclic, settings, progress)
+    mean = members.central()
+    members.face(mean)
+    members.look_for_symmetry()
+    found, least = members.matched_to(mean), np.inf
     for _ in range(_ROUNDS):
-        matched = [
-            each.at(match.second_at(shares)) * match.turn
-            for each, match in zip(stretches, found, strict=True)
-        ]
-        srvfs = srvf_of(np.diff(matched))
-        average = unit(srvfs.mean(axis=0))
-        average = shot(average, towards(average, srvfs).mean(axis=0))
-        corners = polygon_of(closed_up(average) if closed else average)
-        marks = {
-            name: np.interp(_stretch(mean).marks[name], shares, corners)
-            for name in shared & _stretch(mean).marks.keys()
-        }
-        landmarks = tuple(Landmark(name, place.real, place.imag) for name, place in sorted(marks.items()))
-        outline = Outline(
-            without_repeats(as_points(corners[:-1] if closed else corners), closed), closed, landmarks
-        )
-        mean = curve_of(Stretch(Walk.along(outline), 0.0, 1.0, cyclic), settings)
-        found = _matches(mean, curves, settings, symmetric, progress)
-        squares = sum(match.distance**2 for match in found)
+        trial = members.averaged(mean, found)
+        tried = members.matched_to(trial)
+        squares = sum(match.distance**2 for match in tried)
         if squares < least:
-            best = mean, found
+            mean, found = trial, tried
         if squares >= _WORTHWHILE * least:
             break
         least = squares
-    mean, found = best
-    as_given = complex(direction(np.mean([match.turn for match in found]).conjugate()))
-    return KarcherMean(mean, np.array([match.distance for match in found]), as_given)
+    as_given = direction(np.mean([match.turn for match in found])).conjugate()
+    return KarcherMean(mean, np.array([match.distance for match in found]), complex(as_given))
 
 
 def tangent_space(outlines: Sequence[Outline], cyclic: bool, settings: Settings, progress: Progress) -> Space:
     """Each outline as the vector that leads to it from the mean. A vector's length is about the distance."""
     mean = karcher_mean(outlines, cyclic, settings, progress)
     nodes = np.linspace(0, 1, segments(settings) + 1)
-    origin, loop = _stretch(mean.curve).srvf(nodes), _stretch(mean.curve).loop
+    origin, loop = mean.curve.whole.srvf(nodes), mean.curve.whole.loop
 
     def vector(curve: ElasticCurve, match: Match) -> np.ndarray:
-        srvf = smooth_srvf(lambda shares: _stretch(curve).at(match.second_at(shares)), nodes, cyclic)
+        srvf = smooth_srvf(lambda shares: curve.whole.at(match.second_at(shares)), nodes, cyclic)
         return towards(origin, srvf * match.turn).view(float)
 
     def describe(others: Sequence[Outline], progress: Progress) -> np.ndarray:
-        rows = []
+        rows: list[np.ndarray] = []
         for first in range(0, len(others), _CHUNK):
-            curves = _facing(
-                mean.curve,
-                _curves(others[first : first + _CHUNK], cyclic, settings, progress),
-                settings,
-                progress,
-            )
-            rows += map(vector, curves, matches(mean.curve, curves, settings))
+            members = _Members(others[first : first + _CHUNK], cyclic, settings, progress)
+            members.face(mean.curve)
+            rows += map(vector, members.curves, members.matched_to(mean.curve))
         return np.array(rows)
 
     def draw(row: np.ndarray) -> np.ndarray:
@@ -103,52 +146,3 @@ def tangent_space(outlines: Sequence[Outline], cyclic: bool, settings: Settings,
         return as_points((polygon_of(closed_up(srvf))[:-1] if loop else polygon_of(srvf)) * mean.as_given)
 
     return Space(describe(outlines, progress), describe, draw)
-
-
-def _curves(
-    outlines: Sequence[Outline], cyclic: bool, settings: Settings, progress: Progress
-) -> list[ElasticCurve]:
-    curves = []
-    for outline in outlines:
-        progress.check()
-        curves.append(curve_of(Stretch.of(outline, cyclic, rotates(settings)), settings))
-    return curves
-
-
-def _stretch(curve: ElasticCurve) -> Stretch:
-    assert curve.stretch
-    return curve.stretch
-
-
-def _central(curves: list[ElasticCurve], settings: Settings) -> ElasticCurve:
-    """The medoid of a sample that is chosen by shape, so that the order of the outlines has no say."""
-    sample = sorted(curves, key=lambda curve: curve.rank)[:: len(curves) // 12 + 1]
-    first, second = (each.copy() for each in np.triu_indices(len(sample), 1))
-    squares = between(sample, first, second, settings) ** 2
-    return sample[np.bincount(np.r_[first, second], np.r_[squares, squares], len(sample)).round(9).argmin()]
-
-
-def _facing(
-    mean: ElasticCurve, curves: list[ElasticCurve], settings: Settings, progress: Progress
-) -> list[ElasticCurve]:
-    """Where mirror images count as one shape, whichever of each curve's two is nearer the mean."""
-    if not settings["mirror"]:
-        return curves
-    images = _curves(
-        [mirrored(_stretch(curve).walk.outline) for curve in curves], mean.closed, settings, progress
-    )
-    plain, flipped = (_matches(mean, each, settings, False, progress) for each in (curves, images))
-    return [
-        (images if flipped[at].distance < plain[at].distance else curves)[at] for at in range(len(curves))
-    ]
-
-
-def _matches(
-    mean: ElasticCurve, curves: list[ElasticCurve], settings: Settings, symmetric: bool, progress: Progress
-) -> list[Match]:
-    found: list[Match] = []
-    for first in range(0, len(curves), _CHUNK):
-        progress.check()
-        chunk = curves[first : first + _CHUNK]
-        found += (symmetric and symmetric_matches(mean, chunk, settings)) or matches(mean, chunk, settings)
-    return found

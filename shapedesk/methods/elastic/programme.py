@@ -32,7 +32,7 @@ _MARGINS = 4 * LANES
 
 
 class Level(NamedTuple):
-    """Some SRVFs at one resolution, each laid out twice round so that a match can begin anywhere."""
+    """Some SRVFs at one resolution. Closed ones go twice round, so that a match can begin anywhere."""
 
     size: int  # segments in each
     sums: np.ndarray  # [curve, node]: the sum of the segments before the node
@@ -58,11 +58,12 @@ class Placing(NamedTuple):
     turn: complex
 
 
-def level_of(srvfs: np.ndarray, merged: int, widest_band: int) -> Level:
+def level_of(srvfs: np.ndarray, merged: int, cyclic: bool, widest_band: int) -> Level:
     """The SRVFs with every `merged` segments taken as one."""
     size = srvfs.shape[1] // merged
-    sums = np.zeros((len(srvfs), 2 * size + 2), complex)
-    halves = np.zeros((len(srvfs), _REACH, 2 * size + widest_band + LANES, 2), np.int16)
+    nodes = (2 if cyclic else 1) * size + 1
+    sums = np.zeros((len(srvfs), nodes + 1), complex)
+    halves = np.zeros((len(srvfs), _REACH, nodes + widest_band + LANES, 2), np.int16)
     _lay_out(srvfs, merged, sums, halves)
     return Level(size, sums, halves.view(np.int32)[..., 0])
 
@@ -74,18 +75,18 @@ def room_for(size: int, widest_band: int) -> Room:
 
 @kernel
 def _lay_out(srvfs: np.ndarray, merged: int, sums: np.ndarray, halves: np.ndarray) -> None:
-    size, weight = srvfs.shape[1] // merged, 1 / np.sqrt(merged)
+    size, nodes, weight = srvfs.shape[1] // merged, sums.shape[1] - 1, 1 / np.sqrt(merged)
     for curve in range(len(srvfs)):
         for node in range(size):
             total = sums[curve, node]
             for segment in range(merged * node, merged * (node + 1)):
                 total += srvfs[curve, segment] * weight
             sums[curve, node + 1] = total
-        for node in range(size):
-            sums[curve, size + node + 1] = sums[curve, size] + sums[curve, node + 1]
+        for node in range(size + 1, nodes):
+            sums[curve, node] = sums[curve, size] + sums[curve, node - size]
         for span in range(1, _REACH + 1):
             scale = _ONE / 4 / np.sqrt(span)
-            for node in range(span, 2 * size + 1):
+            for node in range(span, nodes):
                 chord = sums[curve, node] - sums[curve, node - span]
                 halves[curve, span - 1, node, 0] = 4 * np.rint(chord.real * scale)
                 halves[curve, span - 1, node, 1] = 4 * np.rint(chord.imag * scale)
@@ -99,7 +100,7 @@ def about_diagonal(room: Room, size: int, band: int) -> None:
 
 @inner_kernel
 def about_warp(room: Room, warp: np.ndarray, size: int, finer: int, first_row: int, band: int) -> None:
-    """Lay the band along a warp of `size` rows, at `finer` times its resolution, going round from `first_row`."""
+    """Lay the band along a warp of `size` rows, `finer` times as finely, going round from `first_row`."""
     before = 0
     for step in range(size):
         row = first_row + step + 1
@@ -189,7 +190,7 @@ def fill(level: Level, room: Room, placing: Placing, size: int, band: int) -> fl
 
 @inner_kernel
 def trace(room: Room, size: int, band: int, warp: np.ndarray) -> None:
-    """Follow the path that `fill` found, and set `warp[row]` to where it crosses each row, in parts of a column."""
+    """Follow the path that `fill` found, and set `warp` to where it crosses each row, in `PARTS`."""
     row = column = size
     while row > 0:
         move = -room.moves[np.uintp(row * band + column - room.lows[np.uintp(row)])] & 15

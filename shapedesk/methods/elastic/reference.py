@@ -43,7 +43,6 @@ def straightened(
     arc = shot(first, np.linspace(0, 1, steps)[:, None] * towards(first, last)) * np.sqrt(points)
     srvfs = np.stack([curve_functions.project_curve(as_points(each).T) for each in arc], axis=2)
     curves = np.stack([curve_functions.q_to_curve(srvfs[:, :, step].copy()) for step in range(steps)], axis=2)
-    curves[:, :, 0], curves[:, :, -1] = start, end
     for _ in range(20):
         basis = geodesic.find_basis_normal_path(srvfs, steps)
         velocity = geodesic.calc_alphadot(srvfs, basis, points, steps)
@@ -55,6 +54,7 @@ def straightened(
         srvfs, curves = geodesic.update_path(srvfs, curves, gradient, 0.5, points, steps)
     with np.errstate(invalid="ignore"):  # it takes the arccosine of a little over 1 for equal shapes
         length = float(np.nan_to_num(geodesic.geod_dist_path_strt(curves, steps)))
+    curves[:, :, 0], curves[:, :, -1] = start, end
     return as_complex(curves.T) / one.turn, length, complex(*turn[:, 0]) * other.turn / one.turn
 
 
@@ -63,14 +63,14 @@ def time_estimate(method: Method, settings: Settings, pairs: int, cores: int) ->
     points = settings["points"]
     programmes = 1 if method.takes_open else points / 4 + 1
     seconds = 2 + pairs * programmes * 0.055 * (points / 100) ** 2 / min(cores, max(pairs, 1))
-    return f"fdasrsf will take about {duration(seconds)} for {count(pairs, 'pair')}. If you stop it, its work is kept."
+    estimate = f"fdasrsf will take about {duration(seconds)} for {count(pairs, 'pair')}."
+    return f"{estimate} If you stop it, what it has done is kept."
 
 
 def _curves(one: "ElasticCurve", other: "ElasticCurve", settings: Settings) -> list[np.ndarray]:
-    assert one.stretch and other.stretch
-    if shared := one.stretch.marks.keys() & other.stretch.marks.keys():
+    if shared := one.whole.marks.keys() & other.whole.marks.keys():
         raise ShapedeskError(
             f"fdasrsf cannot hold a match to the landmark {min(shared)}. Use the fast engine."
         )
     shares = np.linspace(0, 1, settings["points"])
-    return [np.ascontiguousarray(as_points(each.stretch.at(shares) * each.turn).T) for each in (one, other)]  # type: ignore[union-attr]
+    return [np.ascontiguousarray(as_points(each.whole.at(shares) * each.turn).T) for each in (one, other)]

@@ -6,7 +6,7 @@ Each refinement starts from the middle of the last path, which frees the start p
 second curve the turn that suits the last warp best.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,9 @@ from shapedesk.methods.elastic.programme import (
 )
 from shapedesk.methods.lanes import LANES
 
-_NARROW = LANES
+# numba would compile a function afresh for each plain constant that is passed to it.
+_ZERO: Any = np.intp(0)
+_NARROW: Any = np.intp(LANES)
 _ROUNDS = 3
 _SETTLED = 0.97  # stop refining once a round leaves this share of the squared distance
 _FINALISTS = 3
@@ -66,7 +68,7 @@ def match_pinned(
     finer, products = fine.size // coarse.size, np.empty((2, LANES), np.int32)
     for pair in range(len(pairs)):
         one, other, warp = pairs[pair, 0], pairs[pair, 1], found.warps[pair % len(found.warps)]
-        unwarped(coarse, one, other, np.intp(1), products)
+        unwarped(coarse, one, other, _ZERO + 1, products)
         inner = complex(products[0, 0], products[1, 0])
         for _ in range(_ROUNDS if rotate else 1):
             turn = _turn_of(inner, rotate)
@@ -76,13 +78,13 @@ def match_pinned(
                 about_diagonal(room, size, effort.coarse_band)
                 fill(coarse, room, Placing(one, other, pin, pin, turn), size, effort.coarse_band)
                 trace(room, size, effort.coarse_band, part)
-                about_warp(room, part, size, finer, np.intp(0), effort.fine_band)
+                about_warp(room, part, size, finer, _ZERO, effort.fine_band)
                 pin, size = finer * pin, finer * size
                 fill(fine, room, Placing(one, other, pin, pin, turn), size, effort.fine_band)
                 trace(room, size, effort.fine_band, part)
                 for row in range(size + 1):
                     part[row] += PARTS * pin
-            inner = inner_along(fine, Placing(one, other, np.intp(0), np.intp(0), turn), warp)
+            inner = inner_along(fine, Placing(one, other, _ZERO, _ZERO, turn), warp)
             if (inner * turn.conjugate()).real > 0.99995 * _score(inner, rotate):
                 break
         found.inners[pair] = inner
@@ -110,7 +112,7 @@ def match_closed(
             fill(coarse, room, placing, size, effort.coarse_band)
             trace(room, size, effort.coarse_band, guide)
             placing = _turned(placing, inner_along(coarse, placing, guide), rotate)
-            placing, _, scores[peak] = _refined(coarse, room, placing, rotate, guide, np.intp(_NARROW), guide)
+            placing, _, scores[peak] = _refined(coarse, room, placing, rotate, guide, _NARROW, guide)
             starts[peak, 0], starts[peak, 1], turns[peak] = placing.top, placing.left, placing.turn
 
         good_enough = 1 - _COARSE_LAG * (1 - scores[_largest(scores)] + _COARSE_BLUR)
@@ -186,7 +188,7 @@ def _polish(
 def _refined(
     level: Level, room: Room, placing: Placing, rotate: bool, guide: np.ndarray, band: int, warp: np.ndarray
 ) -> tuple[Placing, complex, float]:
-    """Match again in a band about an earlier warp, from its middle. Gives the placing, inner product and gain."""
+    """Match again about an earlier warp, from its middle. Gives the placing, inner product and gain."""
     size, old_size = level.size, len(guide) - 1
     finer, middle = size // old_size, old_size // 2
     while guide[middle] % PARTS:
@@ -202,9 +204,7 @@ def _refined(
 
 @inner_kernel
 def _unwarped_at(products: np.ndarray, one: int, other: int, left: int, rotate: bool) -> Placing:
-    return Placing(
-        one, other, np.intp(0), left, _turn_of(complex(products[0, left], products[1, left]), rotate)
-    )
+    return Placing(one, other, _ZERO, left, _turn_of(complex(products[0, left], products[1, left]), rotate))
 
 
 @inner_kernel
@@ -225,7 +225,7 @@ def _score(inner: complex, rotate: bool) -> float:
 
 @inner_kernel
 def _largest(values: np.ndarray) -> int:
-    best, value = np.intp(0), values[0]
+    best, value = _ZERO, values[0]
     for index in range(len(values)):
         if values[index] > value:
             best, value = index, values[index]

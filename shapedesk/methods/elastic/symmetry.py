@@ -1,6 +1,7 @@
-"""Matches that keep mirror symmetry: the two halves are matched once, and the match is reflected."""
+"""Matches that keep mirror symmetry: one half is matched, and the match is reflected."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,65 +10,67 @@ from shapedesk.methods.elastic.matching import ElasticCurve, Match, curve_of, ma
 from shapedesk.methods.elastic.stretch import Stretch
 from shapedesk.methods.registry import Settings, rotates
 
-# The largest root mean square gap between the two sides, in radii, at which a shape counts as symmetric.
-_TOLERANCE = 0.015
-_SHARES = np.arange(512) / 512
+# The root mean square distance, in radii, within which a shape must lie of a symmetric one.
+_TOLERANCE = 0.008
+_SHARES = np.arange(256) / 256
 
 
-def axis_end(stretch: Stretch, rotate: bool) -> float | None:
-    """The place at which a symmetric loop meets its axis, if the stretch is one and may begin there."""
-    walk = stretch.walk
-    if not stretch.loop or stretch.marks:
-        return None
-    if not stretch.cyclic:
-        candidates = [stretch.first]
-    elif rotate:
-        # Where a loop convolved with itself peaks, it runs backwards as its own reflection.
-        overlap = np.abs(np.fft.ifft(np.fft.fft(stretch.at(_SHARES)) ** 2))
-        up = walk.at(stretch.first + overlap.argmax() / (2 * len(_SHARES)) + np.array([0, 0.5]))
-        candidates = [walk.top(), walk.top((up[0] - up[1]) * np.sign((up[0] - up[1]).imag + 1e-12) or 1j)]
-    else:
-        candidates = [walk.top()]
-    for place in candidates:
-        up = _up(walk, place) if rotate else 1j
-        ahead, behind = walk.at(place + np.array([_SHARES, -_SHARES])) / up
-        if np.linalg.norm(ahead - behind.conj()) < 2 * _TOLERANCE * np.linalg.norm(ahead):
-            return place
-    return None
+@dataclass(frozen=True)
+class Halves:
+    """A symmetric loop's half from the top of its axis and, if it may be turned over, from the bottom."""
+
+    top: float  # as a share of the whole stretch
+    curves: list[ElasticCurve]
 
 
-def symmetric_matches(
-    template: ElasticCurve, others: list[ElasticCurve], settings: Settings
-) -> list[Match] | None:
-    """As `matches`, for curves that are all symmetric. Otherwise None."""
+def halves_of(stretch: Stretch, settings: Settings) -> Halves | None:
+    """None unless the stretch is a symmetric loop that may begin on its axis."""
     rotate = rotates(settings)
-    stretches, places = [], []
-    for curve in (template, *others):
-        assert curve.stretch
-        if (place := axis_end(curve.stretch, rotate)) is None:
-            return None
-        stretches.append(curve.stretch)
-        places.append(place)
-    halved = {"points": settings["points"] // 2, "rotation": "off"}
-    # A match that is free to turn may also lay the top of one on the bottom of the other.
-    ends = (0.0, 0.5) if rotate and template.closed else (0.0,)
-
-    def half(stretch: Stretch, place: float) -> ElasticCurve:
-        curve = curve_of(Stretch(stretch.walk, place, 0.5, False), halved)
+    top = _axis_end(stretch, rotate) if stretch.loop and not stretch.marks else None
+    if top is None:
+        return None
+    curves = []
+    for place in (top, top + 0.5) if rotate and stretch.cyclic else (top,):
+        curve = curve_of(Stretch(stretch.walk, place, 0.5, False), _halved(settings))
         turn = 1j / _up(stretch.walk, place) if rotate else 1 + 0j
-        return replace(curve, values=curve.values * turn, turn=turn)
+        curves.append(replace(curve, values=curve.values * turn, turn=turn))
+    return Halves(top - stretch.first, curves)
 
-    mine = half(stretches[0], places[0])
+
+def symmetric_matches(template: Halves, others: Sequence[Halves], settings: Settings) -> list[Match]:
+    mine = template.curves[0]
+    tried = iter(matches(mine, [curve for other in others for curve in other.curves], _halved(settings)))
     found = []
-    for stretch, place in zip(stretches[1:], places[1:], strict=True):
-        theirs = [half(stretch, place + end) for end in ends]
-        match, curve, end = min(
-            zip(matches(mine, theirs, halved), theirs, ends, strict=True), key=lambda each: each[0].distance
+    for other in others:
+        end, match = min(
+            enumerate(next(tried) for _ in other.curves), key=lambda each: round(each[1].distance, 6)
         )
-        first = _reflected(match.first) + places[0] - stretches[0].first
-        second = _reflected(match.second) + place + end - stretch.first
-        found.append(Match(match.distance, curve.turn / mine.turn, first, second))
+        first, second = _reflected(match.first) + template.top, _reflected(match.second) + other.top + end / 2
+        found.append(Match(match.distance, other.curves[end].turn / mine.turn, first, second))
     return found
+
+
+def _halved(settings: Settings) -> Settings:
+    return {"points": settings["points"] // 2, "rotation": "off"}
+
+
+def _axis_end(stretch: Stretch, rotate: bool) -> float | None:
+    walk = stretch.walk
+    place = walk.top() if stretch.cyclic else stretch.first
+    if _mirrors_about(walk, place, rotate):
+        return place
+    if not (rotate and stretch.cyclic):
+        return None
+    # A loop's convolution with itself peaks where it runs backwards as its own reflection.
+    overlap = np.abs(np.fft.ifft(np.fft.fft(stretch.at(_SHARES)) ** 2, 16 * len(_SHARES)))
+    up = _up(walk, stretch.first + overlap.argmax() / (2 * len(overlap)))
+    place = walk.top(up if up.imag >= 0 else -up)
+    return place if _mirrors_about(walk, place, rotate) else None
+
+
+def _mirrors_about(walk: Walk, place: float, rotate: bool) -> bool:
+    ahead, behind = walk.at(place + np.array([_SHARES, -_SHARES])) / (_up(walk, place) if rotate else 1j)
+    return bool(np.linalg.norm(ahead - behind.conj()) < 2 * _TOLERANCE * np.linalg.norm(ahead))
 
 
 def _up(walk: Walk, place: float) -> complex:

@@ -1,4 +1,4 @@
-"""The LDDMM distance: the root of the cost of the flow after Procrustes alignment, averaged over both directions."""
+"""The LDDMM distance: the root of the mean cost of the flows there and back, after Procrustes alignment."""
 
 from collections.abc import Sequence
 

@@ -29,7 +29,7 @@ class Flow:
         # Rounded first, so that copies of a shape that differ in the last digit take the very same steps.
         start, target = (each.astype(np.complex64).astype(complex) for each in (start, target))
         # The Hessian if nothing moved, kept from being singular.
-        near = _gaussian(start, start, width) + 0.03 * np.eye(count)
+        near = _gaussian(start, start, width) + 0.2 * np.eye(count)
         guess = np.linalg.inv(2 * (near + stiffness * near @ near))
         ends = (np.concatenate([each.real, each.imag]) / width for each in (start, target))
         cost = shoot(*ends, guess, stiffness, states, kernels, slopes, np.zeros(2 * count))

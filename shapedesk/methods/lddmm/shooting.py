@@ -16,9 +16,9 @@ import numpy as np
 from shapedesk.core.compiled import inner_kernel, kernel
 from shapedesk.methods.lanes import LANES, Lanes, larger, load, multiply_add, spread, store
 
-_MOST_ROUNDS = 40
-_MEMORY = 8
-_SETTLED = 1e-3  # stop when a step promises less than this share of the cost
+_MOST_ROUNDS = 60
+_MEMORY = 16
+_SETTLED = 2e-3  # stop when a step promises less than this share of the cost
 
 
 @inner_kernel
@@ -147,6 +147,14 @@ def _add(vector: np.ndarray, factor: float, other: np.ndarray, out: np.ndarray) 
 
 
 @inner_kernel
+def _times(matrix: np.ndarray, vector: np.ndarray, scale: float, out: np.ndarray) -> None:
+    """The same matrix acts on the x parts and on the y parts."""
+    count = len(matrix)
+    for i in range(count):
+        out[i], out[count + i] = scale * _dot(matrix[i], vector), scale * _dot(matrix[i], vector[count:])
+
+
+@inner_kernel
 def _uphill(
     gradient: np.ndarray,
     guess: np.ndarray,
@@ -158,14 +166,18 @@ def _uphill(
     out: np.ndarray,
 ) -> None:
     """L-BFGS: the gradient times an inverse Hessian, which is `guess` corrected by the latest moves."""
-    count, oldest = len(guess), max(remembered - _MEMORY, 0)
+    oldest = max(remembered - _MEMORY, 0)
     _add(gradient, 0.0, gradient, spare)
     for number in range(remembered - 1, oldest - 1, -1):
         move, change = moves[number % _MEMORY], changes[number % _MEMORY]
         weights[number % _MEMORY] = _dot(move, spare) / _dot(move, change)
         _add(spare, -weights[number % _MEMORY], change, spare)
-    for i in range(count):
-        out[i], out[count + i] = _dot(guess[i], spare), _dot(guess[i], spare[count:])
+    scale = 1.0
+    if remembered:
+        move, change = moves[(remembered - 1) % _MEMORY], changes[(remembered - 1) % _MEMORY]
+        _times(guess, change, 1.0, out)
+        scale = _dot(move, change) / _dot(change, out)
+    _times(guess, spare, scale, out)
     for number in range(oldest, remembered):
         move, change = moves[number % _MEMORY], changes[number % _MEMORY]
         _add(out, weights[number % _MEMORY] - _dot(change, out) / _dot(move, change), move, out)
@@ -189,16 +201,16 @@ def shoot(
     count = len(guess)
     for index in range(2 * count):
         states[0, index // count, index % count] = start[index]
-    room = np.empty((6 + 2 * _MEMORY, 2 * count))
+    room = np.empty((5 + 2 * _MEMORY, 2 * count))
     gradient, new_gradient, trial, uphill, spare, weights = (
         room[0],
         room[1],
         room[2],
         room[3],
         room[4],
-        room[5],
+        np.empty(_MEMORY),
     )
-    moves, changes = room[6 : 6 + _MEMORY], room[6 + _MEMORY :]
+    moves, changes = room[5 : 5 + _MEMORY], room[5 + _MEMORY :]
     cost, remembered = _cost(momenta, target, stiffness, states, kernels, slopes, gradient), np.intp(0)
     for _ in range(_MOST_ROUNDS):
         _uphill(gradient, guess, moves, changes, remembered, weights, spare, uphill)

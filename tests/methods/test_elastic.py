@@ -1,0 +1,151 @@
+import functools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.progress import Progress
+from shapedesk.methods.elastic import programme
+from shapedesk.methods.elastic.matching import between, prepare
+from shapedesk.methods.elastic.search import Effort, Found, match_pinned
+from shapedesk.methods.elastic.srvf import closed_up, polygon_of, srvf_of
+from shapedesk.methods.registry import METHODS
+from shapedesk.workflows.compare import distances
+from tests.methods.shapes import (
+    arc,
+    blob,
+    closed,
+    curve_of,
+    distance,
+    ellipse,
+    items_of,
+    matrix,
+    moved,
+    opened,
+    vase,
+)
+
+
+@given(st.integers(0, 9999))
+def test_the_programme_finds_the_best_path(seed):
+    srvfs = srvf_of(np.random.default_rng(seed).normal(size=(2, 14, 2)) @ [1, 1j])
+
+    def gain(row, column, a, b):
+        return (srvfs[0, row - a : row].sum() * srvfs[1, column - b : column].sum().conj()).real / np.sqrt(
+            a * b
+        )
+
+    @functools.cache
+    def best(row, column, only=None):
+        if row == column == 0:
+            return 0
+        moves = [(a, b) for a, b in programme.MOVES if a <= row and b <= column]
+        moves = [(a, b) for a, b in moves if not only or only[row - a] == programme.PARTS * (column - b)]
+        return max((best(row - a, column - b, only) + gain(row, column, a, b) for a, b in moves), default=-9)
+
+    level = programme.level_of(srvfs, 1, False, 32)
+    found = Found(np.zeros(1, complex), np.zeros((1, 2), int), np.zeros((1, 15), np.int32))
+    match_pinned(
+        level,
+        level,
+        programme.room_for(14, 32),
+        Effort(32, 32),
+        np.array([[0, 1]]),
+        False,
+        found,
+        np.array([0, 14]),
+    )
+    assert best(14, 14, tuple(found.warps[0])) == pytest.approx(best(14, 14), abs=1e-3)
+
+
+@given(st.integers(0, 9999))
+def test_closing_up_closes_and_keeps_the_length(seed):
+    corners = polygon_of(closed_up(srvf_of(np.diff(curve_of(blob(seed))[:200]))))
+    assert abs(corners[-1] - corners[0]) < 1e-9
+    assert np.abs(np.diff(corners)).sum() == pytest.approx(1)
+
+
+def test_the_promising_start_points_do_nearly_as_well_as_all(empty_project):
+    shapes, pairs = [blob(seed) for seed in range(12)], np.triu_indices(12, 1)
+    quick, every = (
+        matrix(empty_project, "srvf-closed", shapes, search=each)[pairs] for each in ("promising", "every")
+    )
+    assert (every <= quick).all()
+    assert np.mean(quick < 1.03 * every) >= 0.95
+
+
+@pytest.mark.parametrize(
+    ("method", "engine"),
+    [("srvf-open", "fdasrsf"), ("srvf-closed", "fdasrsf"), ("srvf-closed", "path-straightening")],
+)
+def test_the_engines_agree(method, engine):
+    def measured(**parameters):
+        settings = METHODS[method].settings({"points": 48, **parameters})
+        curves = [prepare(each, settings, method == "srvf-closed") for each in (blob(4), blob(5))]
+        return between(curves, np.array([0]), np.array([1]), settings)
+
+    assert measured(engine=engine) == pytest.approx(measured(), rel=0.15)
+
+
+def test_fdasrsf_runs_in_other_processes_after_an_estimate(empty_project):
+    from fdasrsf.curve_functions import elastic_distance_curve
+
+    remarks, curves = [], [arc(1, 100), arc(3, 100)]
+    found = distances(
+        empty_project,
+        "srvf-open",
+        {"engine": "fdasrsf"},
+        items_of(curves),
+        None,
+        Progress(on_remark=remarks.append),
+        1,
+    )
+    directions = (
+        elastic_distance_curve(*(each.points.T.copy() for each in pair), rotation=False)[0]
+        for pair in (curves, curves[::-1])
+    )
+    assert min(abs(found.matrix[0, 1] - each) for each in directions) < 1e-5
+    assert remarks[0].startswith("fdasrsf will take about 2 seconds for 1 pair.")
+
+
+def test_srvf_open_cuts_at_the_top_or_at_the_landmarks(empty_project):
+    shape = curve_of(blob(0))
+    piece = moved(closed(shape, start=shape[200], end=shape[90]), 3, 1)
+    assert distance(empty_project, "srvf-open", piece, opened(np.r_[shape[200:], shape[:91]])) < 1e-6
+    pot = curve_of(vase(0.5, 0.4))
+    assert distance(empty_project, "srvf-open", closed(pot), closed(pot, start=2j, end=2j)) < 1e-6
+    assert distance(empty_project, "srvf-open", closed(pot), closed(pot, start=0j)) > 1
+
+
+@pytest.mark.parametrize("method", ["srvf-closed", "srvf-open"])
+def test_landmarks_must_correspond(empty_project, method):
+    shape = curve_of(blob(0))
+
+    def marked(**indices):
+        return closed(shape, start=shape[0], **{name: shape[index] for name, index in indices.items()})
+
+    plain = marked(tip=60, foot=150)
+    assert distance(empty_project, method, plain, marked(tip=60, handle=20)) < 1e-6
+    assert distance(empty_project, method, plain, marked(tip=90, foot=150)) > 0.1
+    # Landmarks that cross cannot all be honoured.
+    assert 0.1 < distance(empty_project, method, plain, marked(tip=150, foot=61)) < np.pi / 2
+    other = marked(tip=80, foot=140)
+    copy = moved(other, 7, 2j, first=50, backwards=True)
+    assert distance(empty_project, method, plain, copy) == pytest.approx(
+        distance(empty_project, method, plain, other)
+    )
+
+
+def test_a_landmark_stops_a_closed_match_from_turning(empty_project):
+    shape = curve_of(ellipse(0.4))
+    assert distance(empty_project, "srvf-closed", closed(shape, apex=1), closed(shape, apex=-1)) < 1e-6
+    assert distance(empty_project, "srvf-closed", closed(shape, apex=1), closed(shape, apex=0.4j)) > 0.2
+
+
+def test_fdasrsf_refuses_landmarks_that_it_would_ignore():
+    settings = METHODS["srvf-closed"].settings({"engine": "fdasrsf"})
+    curves = [prepare(closed(curve_of(blob(seed)), apex=1), settings, True) for seed in (0, 1)]
+    with pytest.raises(ShapedeskError, match="landmark apex"):
+        between(curves, np.array([0]), np.array([1]), settings)
