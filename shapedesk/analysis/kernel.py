@@ -12,18 +12,31 @@ from shapedesk.analysis.ridge import RIDGES, exact_ridge, nystrom_ridge
 from shapedesk.analysis.sample import Sample
 
 
+def _heavy_tailed(distance: np.ndarray) -> np.ndarray:
+    """A mixture of Gaussians of every width, which leaves no width to tune."""
+    return 1 / (1 + 3 * np.square(distance))
+
+
+def _sharp(distance: np.ndarray) -> np.ndarray:
+    return np.exp(-distance)
+
+
+def _smooth(distance: np.ndarray) -> np.ndarray:
+    return np.exp(-np.square(distance))
+
+
 class Kernel(NamedTuple):
-    """exp(-r ** power), where r is the methods' root mean square distance, each in its usual unit."""
+    """A function of the methods' root mean square distance, each in units of its usual distance."""
 
     methods: tuple[str, ...]
-    power: int = 1
+    profile: Callable[[np.ndarray], np.ndarray] = _heavy_tailed
 
 
 def kernels_for(methods: Sequence[str]) -> list[Kernel]:
-    """A sharp and a smooth kernel for a lone method. Otherwise one for each method, and one for them all."""
+    """Three profiles for a lone method. Otherwise a kernel for each method, and one for them all."""
     together = tuple(methods)
     if len(together) == 1:
-        return [Kernel(together), Kernel(together, power=2)]
+        return [Kernel(together, profile) for profile in (_heavy_tailed, _sharp, _smooth)]
     return [*(Kernel((method,)) for method in methods), Kernel(together)]
 
 
@@ -100,10 +113,8 @@ class KernelRidge:
         )
 
     def _similarities(self, distances: Distances) -> Iterator[np.ndarray]:
-        for methods, power in self._kernels:
-            yield np.exp(
-                -(blended(distances, self._units, dict.fromkeys(methods, 1 / len(methods))) ** power)
-            )
+        for methods, profile in self._kernels:
+            yield profile(blended(distances, self._units, dict.fromkeys(methods, 1 / len(methods))))
 
     def _held_out_scores(self, ridges: tuple[int, ...]) -> np.ndarray:
         return np.array([fit.held_out[ridge] for fit, ridge in zip(self._fits, ridges, strict=True)], float)

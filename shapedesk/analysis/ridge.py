@@ -1,12 +1,13 @@
 """Kernel ridge regression, with the closed form for leaving out each group in turn."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from shapedesk.analysis.sample import equal_sized_sets
 
-RIDGES = (0.01, 0.1, 1.0)
+RIDGES = (0.1, 1.0)
 
 
 class RidgeFit(NamedTuple):
@@ -39,12 +40,13 @@ def nystrom_ridge(
     """
     sets = equal_sized_sets(groups)
     scale = np.sqrt(weights)[:, None].astype(kernel.dtype)
-    whitening = _inverse_root(kernel[landmarks], np.full(len(landmarks), RIDGES[0] / 10)).T
+    whitening = _inverse_root(kernel[landmarks], np.full(len(landmarks), RIDGES[0])).T
     features, scaled = kernel @ whitening * scale, targets * scale
-    covariance = features.T @ features
+    precise = features.astype(float)
+    covariance = precise.T @ precise
     fits = []
     for ridge in RIDGES:
-        root = _inverse_root(covariance, np.full(len(landmarks), ridge)).T
+        root = _inverse_root(covariance, np.full(len(landmarks), ridge)).T.astype(kernel.dtype)
         basis = features @ root
         projection = basis.T @ scaled
         errors = scaled - basis @ projection
@@ -59,25 +61,25 @@ def _inverse_root(matrix: np.ndarray, ridge: np.ndarray) -> np.ndarray:
 
     An elastic distance need not give a positive definite kernel. The ridge then grows until it is one.
     """
-    shifted = matrix.astype(float)
+    shifted = matrix.copy()
     for doublings in range(64):
         np.fill_diagonal(shifted, matrix.diagonal() + ridge * 2.0**doublings)
-        try:
-            return _invert_lower(np.linalg.cholesky(shifted).astype(matrix.dtype, copy=False))
-        except np.linalg.LinAlgError:
-            continue
+        with suppress(np.linalg.LinAlgError):
+            return _inverse_cholesky(shifted, np.zeros_like(matrix))
     raise ValueError("The kernel is not finite.")
 
 
-def _invert_lower(lower: np.ndarray) -> np.ndarray:
-    """In place, by halves. scipy's triangular inverse holds the GIL, and would freeze the window."""
-    half = len(lower) // 2
-    if half < 24:
-        lower[:] = np.linalg.inv(lower)
-    else:
-        first, second = _invert_lower(lower[:half, :half]), _invert_lower(lower[half:, half:])
-        lower[half:, :half] = -(second @ lower[half:, :half] @ first)
-    return lower
+def _inverse_cholesky(matrix: np.ndarray, result: np.ndarray) -> np.ndarray:
+    """By halves, as matrix products. scipy's routines hold the GIL, which would freeze the window."""
+    half = len(matrix) // 2
+    if half < 20:
+        result[:] = np.linalg.inv(np.linalg.cholesky(matrix))
+        return result
+    first = _inverse_cholesky(matrix[:half, :half], result[:half, :half])
+    below = matrix[half:, :half] @ first.T
+    second = _inverse_cholesky(matrix[half:, half:] - below @ below.T, result[half:, half:])
+    result[half:, :half] = -(second @ below @ first)
+    return result
 
 
 def _gram(blocks: np.ndarray) -> np.ndarray:

@@ -85,7 +85,7 @@ def test_nystrom_equals_ridge_on_its_features(regression):
     kernel, targets, weights, groups = regression
     landmarks = np.arange(0, 60, 3)
     values, vectors = np.linalg.eigh(kernel[landmarks][:, landmarks])
-    features = kernel[:, landmarks] @ vectors / np.sqrt(values + RIDGES[0] / 10)
+    features = kernel[:, landmarks] @ vectors / np.sqrt(values + RIDGES[0])
     fit = nystrom_ridge(kernel[:, landmarks], landmarks, targets, weights, groups)
     for ridge, coefficients, held_out in zip(RIDGES, *fit, strict=True):
         reference = Ridge(ridge, fit_intercept=False).fit(features, targets, weights)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -79,14 +80,9 @@ class Classifier:
         )
         self.choice = self._model.choose()
         self._units: dict[str, float] = {}
-        sample = examples.sample
-        self._known = Neighbours.stacked(
-            [
-                self._nearest(examples.items[block], progress, sample.groups[block, None] == sample.groups)
-                for block in self.measurer.blocks(len(sample))
-            ]
-        )
-        self._novelty = Novelty.of(self._known, sample.codes)
+        blend = partial(self._blend, progress=progress)
+        self._known = self.measurer.neighbours_of_examples(blend, PARALLELS, progress)
+        self._novelty = Novelty.of(self._known, examples.sample.codes)
 
     def leave_one_out(self) -> list[Prediction]:
         """For each example, from the groups other than its own."""
@@ -100,9 +96,13 @@ class Classifier:
         """For objects that are not examples."""
         predictions = []
         for block in self.measurer.blocks(len(items)):
-            verdicts = self._model.judge(self.choice, self.measurer.for_model(items[block], progress))
-            nearest = self._nearest(items[block], progress)
-            predictions += self._predictions(items[block], verdicts, nearest, [None] * len(items[block]))
+            rows = items[block]
+            verdicts = self._model.judge(self.choice, self.measurer.for_model(rows, progress))
+            # One spare, since the nearest may be another view of the object itself.
+            nearest = Neighbours.of(
+                self._blend(rows, progress), self.examples.sample.twins, depth=PARALLELS + 1
+            )
+            predictions += self._predictions(rows, verdicts, nearest, [None] * len(rows))
         return predictions
 
     def reliability(self) -> Reliability:
@@ -117,16 +117,13 @@ class Classifier:
             int((said.predicted == sample.codes)[confident].sum()),
         )
 
-    def _nearest(
-        self, items: Sequence[Item], progress: Progress, barred: np.ndarray | None = None
-    ) -> Neighbours:
+    def _blend(self, items: Sequence[Item], progress: Progress) -> np.ndarray:
         measured = {
             method: self.measurer.to_examples(method, items, progress) for method in self.choice.shares
         }
         # The examples are measured first, and set the units for all that follow.
         self._units = self._units or {method: usual_distance(each) for method, each in measured.items()}
-        blend = blended(measured, self._units, self.choice.shares)
-        return Neighbours.of(blend, self.examples.sample.twins, barred, depth=PARALLELS + 1)
+        return blended(measured, self._units, self.choice.shares)
 
     def _predictions(
         self, items: Sequence[Item], verdicts: Verdicts, nearest: Neighbours, doubted: Iterable[float | None]

@@ -1,6 +1,6 @@
 """Measure the distances that a classifier needs, and no more of them than a large collection allows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -10,15 +10,16 @@ from shapedesk.analysis.kernel import KernelRidge
 from shapedesk.analysis.knn import NearestNeighbours
 from shapedesk.analysis.neighbours import Neighbours
 from shapedesk.core.progress import Progress
+from shapedesk.methods.registry import METHODS
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.approach import AUTO, Approach
 from shapedesk.workflows.classifying.examples import Examples
+from shapedesk.workflows.classifying.shortlisting import Shortlister, blocks
 from shapedesk.workflows.compare import distances
 
 EXACT_OBJECTS = 2000
 _LANDMARKS = 1000
-_BLOCK_CELLS = EXACT_OBJECTS**2
 _LARGE_DEPTH = 200
 
 
@@ -33,6 +34,9 @@ class Measurer:
         self.large = size * (size + len(others)) > EXACT_OBJECTS**2
         self.methods = approach.methods([*examples.items, *others], project.upright, self.large)
         self._measured: dict[tuple[object, ...], np.ndarray] = {}
+        self._shortlister = None
+        if size > EXACT_OBJECTS and approach.method != AUTO and not METHODS[approach.method].embedding:
+            self._shortlister = Shortlister(project, approach, examples)
 
     @property
     def notes(self) -> list[str]:
@@ -42,6 +46,8 @@ class Measurer:
             notes.append("The collection is large, so auto left out the methods that compare pair by pair.")
         if len(self._columns) < len(self._examples.items):
             notes.append(f"The kernels are a Nystrom approximation on {len(self._columns):,} objects.")
+        elif self._shortlister:
+            notes.append("The collection is large, so neighbours come from shortlists, which can miss a few.")
         return notes
 
     def learner(self, progress: Progress) -> Learner:
@@ -50,46 +56,56 @@ class Measurer:
             return partial(
                 KernelRidge, sample, self.for_model(items, progress), self._columns, check=progress.check
             )
-        return partial(
-            NearestNeighbours, sample, {method: self._neighbours(method, progress) for method in self.methods}
-        )
+        depth = _LARGE_DEPTH if len(items) > EXACT_OBJECTS else None
+        neighbours = {
+            method: self.neighbours_of_examples(
+                partial(self.to_examples, method, progress=progress), depth, progress
+            )
+            for method in self.methods
+        }
+        return partial(NearestNeighbours, sample, neighbours)
 
     def for_model(self, rows: Sequence[Item], progress: Progress) -> Distances:
         """The distances that a model judges by."""
-        columns = [self._examples.items[each] for each in self._columns]
-        return {method: self._measure(method, rows, columns, progress) for method in self.methods}
+        if len(self._columns) == len(self._examples.items):
+            return {method: self.to_examples(method, rows, progress) for method in self.methods}
+        landmarks = [self._examples.items[each] for each in self._columns]
+        return {method: self._measure(method, rows, landmarks, progress) for method in self.methods}
 
     def to_examples(self, method: str, rows: Sequence[Item], progress: Progress) -> np.ndarray:
-        return self._measure(method, rows, self._examples.items, progress)
+        """A pair that is on no shortlist is infinitely far apart."""
+        if self._shortlister:
+            return self._shortlister.matrix(rows, progress)
+        if self.large:
+            return self._measure(method, rows, self._examples.items, progress)
+        key = (method, *(item.outline.digest for item in rows))
+        if key not in self._measured:  # the classifier and the parallels ask for the same
+            self._measured[key] = self._measure(method, rows, self._examples.items, progress)
+        return self._measured[key]
+
+    def neighbours_of_examples(
+        self, measure: Callable[[Sequence[Item]], np.ndarray], depth: int | None, progress: Progress
+    ) -> Neighbours:
+        """Each example's neighbours outside its own group."""
+        items, sample = self._examples.items, self._examples.sample
+        found = []
+        for block in self.blocks(len(items)):
+            progress.check()
+            found.append(
+                Neighbours.of(
+                    measure(items[block]), sample.twins, sample.groups[block, None] == sample.groups, depth
+                )
+            )
+        return Neighbours.stacked(found)
 
     def blocks(self, count: int) -> Iterator[slice]:
-        step = max(_BLOCK_CELLS // len(self._examples.items), 1)
-        return (slice(start, start + step) for start in range(0, count, step))
+        return blocks(count, len(self._examples.items))
 
     def _measure(
         self, method: str, rows: Sequence[Item], columns: Sequence[Item], progress: Progress
     ) -> np.ndarray:
-        key = (method, len(columns), *(item.outline.digest for item in rows))
-        if key in self._measured:
-            return self._measured[key]
-        found = distances(self._project, method, self.methods[method], rows, columns, progress)
-        matrix = found.matrix.astype(np.float32)
-        if not self.large:  # the parallels will ask for the same again
-            self._measured[key] = matrix
-        return matrix
-
-    def _neighbours(self, method: str, progress: Progress) -> Neighbours:
-        items, sample = self._examples.items, self._examples.sample
-        return Neighbours.stacked(
-            [
-                Neighbours.of(
-                    self.to_examples(method, items[block], progress),
-                    sample.twins,
-                    sample.groups[block, None] == sample.groups,
-                    _LARGE_DEPTH if len(items) > EXACT_OBJECTS else None,
-                )
-                for block in self.blocks(len(items))
-            ]
+        return distances(self._project, method, self.methods[method], rows, columns, progress).matrix.astype(
+            np.float32
         )
 
     @cached_property

@@ -100,6 +100,7 @@ class Queues(QWidget):
 
     def _accept_confident(self) -> None:
         if self._result:
+            self.gallery.setFocus()  # or else the number box would get it, and with it the next Undo
             self._document.edit(self._result.accept(self._confident()))
 
     def _caption(self, item: Item) -> Caption:

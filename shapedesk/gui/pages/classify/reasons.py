@@ -115,7 +115,7 @@ class Reasons(QFrame):
 
 def percent(chance: float) -> str:
     """Rounded down, so that nothing is called certain, and 90% is never less than 90%."""
-    return f"{min(int(100 * chance), 99)}%"
+    return f"{min(int(100 * chance), 99) or '<1'}%"
 
 
 def _standing(item: Item, prediction: Prediction | None) -> str:

@@ -29,7 +29,7 @@ class CurveView(QWidget):
         self._chart.update()
         points = zip(curve.sizes, curve.evaluations, strict=True)
         self.table.fill(
-            [(size, each.f1, "  {:.3f} to {:.3f}".format(*each.ci95)) for size, each in points], ".3f"
+            [(size, each.f1, "{:.3f} to {:.3f}".format(*each.ci95)) for size, each in points], ".3f"
         )
         advice = "If the curve is still rising at its right end, more examples would help."
         self.note.setText(" ".join([advice, f"{last.extent}.", *last.notes]))

@@ -99,4 +99,4 @@ class GroupsView(QWidget):
     def _caption(self, item: Item) -> Caption:
         if item.id not in self._groups:
             return None, "By itself", item.id
-        return item.label, "Group {} (of {})".format(*self._groups[item.id]), item.id
+        return item.label, "Group {} · {} views".format(*self._groups[item.id]), item.id

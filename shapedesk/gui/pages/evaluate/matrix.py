@@ -26,7 +26,7 @@ from shapedesk.gui.widgets.basics import tip
 Cell = tuple[int, int]
 
 _RIGHT, _WRONG = "#1f77b4", "#d55e00"
-_READABLE, _NUMBERED, _LARGEST = 14, 22, 84  # sides of a cell, in pixels
+_READABLE, _NUMBERED, _LARGEST = 14, 22, 150  # sides of a cell, in pixels
 _STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 

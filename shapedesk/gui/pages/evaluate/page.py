@@ -43,13 +43,15 @@ class EvaluatePage(Page):
         self.confusion, self.curve = ConfusionView(document), CurveView()
         self.ranking, self.side_by_side = RankingView(), SideBySide(document)
         self.expert, self.groups = ExpertView(document, chosen), GroupsView(document)
-        self._ranked = QTabWidget(documentMode=True)
-        self._ranked.tabBar().setDrawBase(False)
-        self._ranked.addTab(self.ranking, "Ranked")
-        self._ranked.addTab(self.side_by_side, "Matrices side by side")
+        self.comparisons = QTabWidget(documentMode=True)
+        self.comparisons.tabBar().setDrawBase(False)
+        self.comparisons.addTab(self.ranking, "Ranked")
+        self.comparisons.addTab(self.side_by_side, "Matrices side by side")
 
         self.score = Outcome(document, self.confusion, "Evaluating", evaluate, chosen)
-        self.methods = Outcome(document, self._ranked, "Ranking the methods", _rank, self._ranking_options)
+        self.methods = Outcome(
+            document, self.comparisons, "Ranking the methods", _rank, self._ranking_options
+        )
         self.learning = Outcome(document, self.curve, "Drawing the learning curve", learning_curve, chosen)
         self.tabs = QTabWidget()
         self._views: dict[str, Any] = {
@@ -114,7 +116,7 @@ class EvaluatePage(Page):
 
     def _exported(self) -> Any:
         result = getattr(self._view, "result", None)
-        is_pair = isinstance(result, Ranking) and self._ranked.currentWidget() is self.side_by_side
+        is_pair = isinstance(result, Ranking) and self.comparisons.currentWidget() is self.side_by_side
         return self.side_by_side.shown if is_pair else result
 
     def _export(self) -> None:

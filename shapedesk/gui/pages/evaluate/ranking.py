@@ -28,7 +28,8 @@ class RankingView(QWidget):
         self.ranking: Ranking | None = None
         self.table = ScoreTable(_HEADINGS, wide=(_PLOT,), sortable=False)
         self.table.setItemDelegate(_Intervals(self))
-        self.table.header().setSectionResizeMode(_VERDICT, QHeaderView.ResizeMode.Fixed)
+        for at in range(_PLOT):
+            self.table.header().setSectionResizeMode(at, QHeaderView.ResizeMode.ResizeToContents)
         self.table.setColumnWidth(
             _VERDICT, self.fontMetrics().horizontalAdvance("not clearly higher (p = 0.000)") + 30
         )
@@ -75,7 +76,7 @@ class _Intervals(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: Any, index: Any) -> QSize:
-        return super().sizeHint(option, index) + QSize(16, 20)
+        return super().sizeHint(option, index) + QSize(12, 16)
 
     def paint(self, painter: QPainter, option: Any, index: Any) -> None:
         super().paint(painter, option, index)

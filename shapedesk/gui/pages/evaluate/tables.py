@@ -26,6 +26,7 @@ class ScoreTable(QTreeView):
         self.rows = QStandardItemModel(0, len(headings), self)
         self.rows.setSortRole(VALUE)
         viewing(self, self.rows)
+        self.setStyleSheet("QTreeView::item { padding: 2px 4px; }")
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.header().setStretchLastSection(False)
         modes = QHeaderView.ResizeMode
@@ -33,7 +34,8 @@ class ScoreTable(QTreeView):
             heading = QStandardItem(name)
             heading.setToolTip(hint and tip(hint))
             self.rows.setHorizontalHeaderItem(at, heading)
-            self.header().setSectionResizeMode(at, modes.Stretch if at in wide else modes.ResizeToContents)
+            self.header().setSectionResizeMode(at, modes.Stretch if at in wide else modes.Fixed)
+            self.setColumnWidth(at, self.fontMetrics().horizontalAdvance(max(name, "100.0%", key=len)) + 18)
         self.header().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(sortable)
         self.selectionModel().selectionChanged.connect(self._pick)
@@ -49,10 +51,7 @@ class ScoreTable(QTreeView):
             for item, value in zip(items, values, strict=True):
                 item.setData(value, VALUE)
                 item.setData(place, _PLACE)
-                if isinstance(value, str):
-                    item.setToolTip(value and tip(value))
-                else:
-                    item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                item.setToolTip(tip(value) if value and isinstance(value, str) else "")
             self.rows.appendRow(items)
         self.rows.sort(self.header().sortIndicatorSection(), self.header().sortIndicatorOrder())
 

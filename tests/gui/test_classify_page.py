@@ -1,0 +1,112 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from shapedesk.project.edit import Edit
+from shapedesk.project.item import LabelSource
+from shapedesk.project.project import Project
+from tests.files import photograph
+from tests.flowers import flower, flowers, project_with
+
+NEW = [
+    flower("three", 3, 1, None),
+    flower("four", 4, 2, None),
+    flower("five", 5, 5, None),
+    flower("eight", 8, 3, None),
+]
+
+
+def classified(user, tmp_path, items=NEW):
+    user.open(project_with(tmp_path, [*flowers(8), *items]))
+    return user.visit("Classify")
+
+
+def test_predictions_are_accepted_by_key_and_in_bulk_and_undone(user, tmp_path):
+    page = classified(user, tmp_path)
+    gallery, items = page.queues.gallery, lambda: user.document.items
+    assert gallery.current == "eight" and page.reasons.warning.isVisible()
+    user.key("Right")
+    user.settle()
+    first, second = gallery.ids[1:3]
+    assert page.reasons.name.text() == first and not page.reasons.warning.isVisible()
+    assert page.reasons.overlay.overlay.gaps.max() < 0.1
+    user.key("A")
+    assert (items()[first].label, items()[first].label_source) == (
+        page.result.predictions[first].label,
+        LabelSource.ACCEPTED,
+    )
+    assert gallery.current == second and user.document.predictions
+
+    page.queues.least.setValue(0)
+    user.press("Accept 2")
+    assert gallery.ids == ["eight"] and items()["eight"].label is None
+    user.key("Ctrl+Z")
+    assert len(gallery.ids) == 3
+
+
+def test_a_parallel_is_overlaid_by_a_click_and_opened_by_two(user, tmp_path):
+    page = classified(user, tmp_path)
+    parallels, opened = page.reasons.parallels, []
+    user.click_row(parallels, 2)
+    assert page.reasons.compared.text() == f"Laid over {parallels.ids[2]}"
+    user.document.editor_requested.disconnect()
+    user.document.editor_requested.connect(lambda: opened.append(user.document.current))
+    user.click_row(parallels, 3, double=True)
+    assert opened == [parallels.ids[3]]
+
+
+def test_a_doubtful_class_is_kept_or_changed(user, tmp_path):
+    page = classified(user, tmp_path, [flower("a", 3, 1, "petals 5"), flower("b", 4, 2, "petals 3")])
+    kept, changed = page.queues.gallery.ids
+    user.key("K")
+    assert page.queues.gallery.ids == [changed] and user.document.items[kept].label
+    page.classes.popup(page.other.mapToGlobal(page.other.rect().center()))
+    user.click(page.classes, page.classes.actionGeometry(page.classes.actions()[0]).center())
+    user.answer("<b>R&D</b>")
+    assert user.document.items[changed].label == "<b>R&D</b>" and not page.queues.gallery.ids
+
+
+def test_results_say_when_they_are_out_of_date(user, tmp_path):
+    page = classified(user, tmp_path)
+    user.visit("Collection")
+    user.document.edit(Edit("", removed=("eight", "f3-0")))
+    assert user.document.predictions is None
+    user.visit("Classify")
+    assert "out of date" in page.outcome.banner.text.text()
+    user.press("Update")
+    user.settle()
+    assert not page.outcome.banner.isVisible() and "f3-0" not in user.document.predictions
+
+
+def test_the_settings_and_results_are_there_on_reopening(user, new_user, tmp_path):
+    page = classified(user, tmp_path)
+    QTest.keyClick(page.options.picker.box, Qt.Key.Key_Down)
+    user.settle()
+    before = page.result
+    assert before.approach.method == "srvf-closed"
+    again = new_user()
+    again.open(Project.open(user.document.project.path))
+    assert again.visit("Classify").result.predictions == before.predictions
+
+
+def test_a_dropped_photograph_shows_its_parallels_and_is_not_imported(user, tmp_path):
+    page = classified(user, tmp_path)
+    user.drop(photograph(tmp_path / "find.png", lobes=5), on=page)
+    user.settle()
+    assert (page.reasons.name.text(), page.reasons.verdict.text()) == ("find.png", "petals 5")
+    user.key("A")
+    assert len(user.document.items) == 28 and len(page.queues.gallery.ids) == 4
+    user.press("Close this photograph")
+    assert page.reasons.name.text() == "eight"
+
+
+def test_without_classes_it_says_what_to_do_and_still_finds_parallels(user, tmp_path):
+    user.open(project_with(tmp_path, flowers(label=None)))
+    page = user.visit("Classify")
+    assert page.outcome.empty.isVisible() and "Give some objects a class" in page.outcome.empty.text.text()
+    user.key("Ctrl+L")
+    user.choose_file(photograph(tmp_path / "find.png", lobes=5))
+    assert page.reasons.isVisible() and page.reasons.parallels.ids[0].startswith("f5")
+    user.press("Close this photograph")
+    user.document.edit(Edit("", {"f3-0": {"label": "a"}, "f5-0": {"label": "b"}}))
+    user.settle()
+    assert page.result.predictions["f5-1"].label == "b" and page.queues.isVisible()
