@@ -30,7 +30,7 @@ class Backdrop:
         return np.array([each.resize((width, height), Image.Resampling.BILINEAR, box) for each in images])
 
 
-def find_backdrop(colours: np.ndarray, slopes: np.ndarray) -> Backdrop:
+def find_backdrop(colours: np.ndarray, slopes: np.ndarray, wary: bool = False) -> Backdrop:
     """Flood inwards from the corners over whatever changes gently.
 
     That takes in gradients, vignettes and soft shadows, and stops at any edge. Calm patches elsewhere on the
@@ -40,16 +40,12 @@ def find_backdrop(colours: np.ndarray, slopes: np.ndarray) -> Backdrop:
     busy, halved = blurred(_means(slopes, 2)), np.array([_means(each, 2) for each in colours])
     depth = max(1, min(busy.shape) // 40)
     grain = float(np.median(frame_of(busy, depth)))
-    edges = busy > 1.7 * grain + 0.45
-    # The flood is a wide brush, which passes over specks but not through a gap in a faint edge.
-    brush = 2 * (max(busy.shape) // 70) + 3
-    pieces, _ = ndimage.label(edges, np.ones((3, 3)))
-    long_edges = edges & (np.bincount(pieces.ravel()) > 2 * brush)[pieces]
-    areas, count = ndimage.label(~ndimage.maximum_filter(long_edges, brush))
-    calm = ~ndimage.maximum_filter(edges, 3)
+    edges = busy > 1.7 * grain + 0.5
+    areas, count = ndimage.label(~ndimage.maximum_filter(edges, 3))
+    dry = _chambers(edges, wary)
 
     def flooded(chosen: np.ndarray) -> Backdrop:
-        seen = ndimage.maximum_filter(np.r_[False, chosen[1:]][areas], brush - 2) & calm
+        seen = np.r_[False, chosen[1:]][areas] & ~dry
         if not seen.any():
             seen[[0, -1]] = seen[:, [0, -1]] = True
         whole = seen.repeat(2, axis=0).repeat(2, axis=1)[: slopes.shape[0], : slopes.shape[1]]
@@ -61,12 +57,26 @@ def find_backdrop(colours: np.ndarray, slopes: np.ndarray) -> Backdrop:
         chosen[np.bincount(corner[corner > 0], minlength=1).argmax()] = True
     backdrop = flooded(chosen)
 
-    rows, columns = (frame_of(index, depth) for index in np.indices(busy.shape))
+    rows, columns = frame_of(np.moveaxis(np.indices(busy.shape), 0, -1), depth).T
     found, expected = halved[:, rows, columns], backdrop.at(2 * rows, 2 * columns)
     alike = (np.abs(found[0] - expected[0]) < 0.2 * expected[0] + 6) & (tint(found, expected) < 6)
     votes, voters = (np.bincount(areas[rows, columns], weights, count + 1) for weights in (alike, None))
     pockets = (votes > np.maximum(0.7 * voters, 8)) & ~chosen
     return flooded(chosen | pockets) if pockets[1:].any() else backdrop
+
+
+def _chambers(edges: np.ndarray, wary: bool) -> np.ndarray:
+    """Where a flood must not go: behind long edges with narrow gaps or, if `wary`, with a side open."""
+    gap = 2 * (max(edges.shape) // 70) + 3
+    pieces, _ = ndimage.label(edges, np.ones((3, 3)))
+    long_edges = edges & (np.bincount(pieces.ravel()) > 2 * gap)[pieces]
+    if wary:
+        rows, columns = np.indices(edges.shape).reshape(2, -1)
+        return sides_blocked(long_edges, np.zeros_like(edges), rows, columns).reshape(edges.shape) >= 3
+    rooms, count = ndimage.label(~ndimage.maximum_filter(long_edges, gap))
+    inner = np.bincount(frame_of(rooms), minlength=count + 1) == 0
+    inner[0] = False
+    return ndimage.maximum_filter(inner[rooms], gap)
 
 
 def tint(colours: np.ndarray, backdrop: np.ndarray) -> np.ndarray:
@@ -89,8 +99,7 @@ def sides_blocked(barrier: np.ndarray, seen: np.ndarray, rows: np.ndarray, colum
         stops = np.flatnonzero(marks)
         blocking = np.r_[False, blocks.ravel()[stops], False]
         lines = np.r_[-1, stops // marks.shape[1], -1]
-        for side, shift in (("left", 0), ("right", 1)):
-            met = np.searchsorted(stops, places, side) + shift
+        for met in (np.searchsorted(stops, places), np.searchsorted(stops, places, "right") + 1):
             count += blocking[met] & (lines[met] == places // marks.shape[1])
     return count
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import shapely
-from scipy.interpolate import CubicHermiteSpline
+from scipy.spatial.distance import cdist
 
 from shapedesk.extraction.recipe import Bridge, Points, as_path
 from shapedesk.geometry.curves import evenly, nearest_place, size_of, stretch, turn, unit
@@ -13,7 +14,7 @@ from shapedesk.geometry.outline import signed_area, without_repeats
 from shapedesk.geometry.resample import arc_lengths, points_at
 
 _STEPS = 16  # from one control point to the next
-_MOST_CONTROLS = 14
+_MOST_CONTROLS = 11
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +43,10 @@ def spline(
         if wall is not None:
             trust = np.clip((75 - abs(np.degrees(turn(chords[end], wall)))) / 20, 0, 1)
             slopes[end] = trust * wall + (1 - trust) * chords[end]
-    steps = max(_STEPS, 64 // len(gaps))
-    places = np.interp(np.arange(steps * len(gaps) + 1) / steps, np.arange(len(knots)), knots)
-    return CubicHermiteSpline(knots, controls, slopes)(places)
+    t = np.linspace(0, 1, max(_STEPS, 64 // len(gaps)), endpoint=False)[:, None, None]
+    ends = controls[:-1] + np.diff(controls, axis=0) * t * t * (3 - 2 * t)
+    hermite = ends + gaps * t * (1 - t) * (slopes[:-1] * (1 - t) - slopes[1:] * t)
+    return np.concatenate([*hermite.swapaxes(0, 1), controls[-1:]])
 
 
 def direction_from(path: np.ndarray, reach: float) -> np.ndarray:
@@ -90,15 +92,18 @@ def span(ring: np.ndarray, holes: Sequence[np.ndarray], bridge: Bridge) -> Spann
 
 def fitted(wall: np.ndarray, tolerance: float) -> Points:
     """The few control points whose spline follows a stretch of wall."""
-    wall = evenly(wall, 120, False)
+    wall = evenly(wall, 100, False)
     chosen = [0, len(wall) // 2, len(wall) - 1]
     while len(chosen) < _MOST_CONTROLS:
-        curve = evenly(spline(wall[chosen]), 400, False) @ [1, 1j]
-        misses = np.abs((wall @ [1, 1j])[:, None] - curve).min(axis=1)
-        misses[chosen] = 0
-        if misses.max() < tolerance:
+        misses = cdist(wall, evenly(spline(wall[chosen]), 400, False)).min(axis=1)
+        misses[np.clip(np.add.outer(chosen, range(-2, 3)), 0, len(wall) - 1)] = 0  # none may crowd another
+        worst = [start + int(misses[start:stop].argmax()) for start, stop in pairwise(chosen)]
+        added = [each for each in worst if misses[each] > max(tolerance, 0.5 * misses.max())]
+        if not added:
             break
-        chosen = sorted([*chosen, int(misses.argmax())])
+        chosen = sorted(
+            chosen + sorted(added, key=lambda each: -misses[each])[: _MOST_CONTROLS - len(chosen)]
+        )
     return as_path(wall[chosen])
 
 

@@ -11,11 +11,11 @@ from shapedesk.core.errors import ShapedeskError
 from shapedesk.extraction.bridges import same_place, span
 from shapedesk.extraction.handles import find_bridges, rough_axis
 from shapedesk.extraction.handwork import brushed, cut_off, redrawn
-from shapedesk.extraction.quality import Doubt, doubt, verdict
+from shapedesk.extraction.quality import Doubt, verdict, vessel_doubts
 from shapedesk.extraction.recipe import Bridge, Recipe
 from shapedesk.extraction.result import Extraction
 from shapedesk.extraction.tracing import parts_of, ring_of
-from shapedesk.geometry.axes import MIRROR, Axis, Side, find_axis, halves, lopsidedness, mean_profile, whole
+from shapedesk.geometry.axes import MIRROR, Axis, Side, find_axis, halves, mean_profile, whole
 from shapedesk.geometry.curves import about, centre_of, evenly, length_of, size_of, smoothed, transformed
 from shapedesk.geometry.landmarks import locate, snap
 from shapedesk.geometry.outline import END, START, Landmark, Outline, without_repeats
@@ -34,16 +34,16 @@ class Traced(NamedTuple):
     precision: float = 0.0  # how far the outline may stray from the contour to save points
 
 
-def correct(outline: Outline, recipe: Recipe) -> Extraction:
-    """Apply a recipe to bare coordinates. If it asks for no change of shape, the points are kept as they are.
+def correct(outline: Outline, recipe: Recipe, like: Extraction | None = None) -> Extraction:
+    """Apply a recipe to bare coordinates. If it asks for no change of shape, the points are kept.
 
-    An open curve can be redrawn, smoothed, flipped, turned and given landmarks.
+    An open curve can be redrawn, smoothed, flipped, turned and given landmarks. `like` is as for `extract`.
     """
     points = outline.points
     closed_work = recipe.vessel or recipe.drawn or recipe.strokes or recipe.cuts or recipe.bridges
     if outline.closed and (closed_work or recipe.redrawn or recipe.smoothing):
         shape = drawn_shape(recipe) if recipe.drawn else Polygon(points)
-        return finish(Traced(shape), recipe, outline.landmarks)
+        return finish(Traced(shape), recipe, outline.landmarks, like)
     for path in recipe.redrawn:
         points = redrawn(points, path, False)
     points = _smooth(points, recipe.smoothing, False)
@@ -58,66 +58,58 @@ def drawn_shape(recipe: Recipe) -> Polygon:
     return parts[0]
 
 
-def finish(traced: Traced, recipe: Recipe, landmarks: Sequence[Landmark] = ()) -> Extraction:
-    """Hand work, bridges, mirroring, pose and landmarks, in that order."""
-    ring, holes, removed = _reshaped(traced, recipe)
-    size, found_holes = size_of(ring), holes
-    bridges = list(recipe.bridges)
-    if recipe.vessel:
-        taken = [*recipe.dismissed, *(bridge.points for bridge in recipe.bridges)]
-        found = find_bridges(ring, holes, recipe.axis or rough_axis(ring, holes))
-        bridges[:0] = [
-            each for each in found if not any(same_place(each.points, path, size) for path in taken)
-        ]
-    curves = []
-    for bridge in bridges:
-        spanned = span(ring, holes, bridge)
-        ring, holes = spanned.ring, spanned.holes
-        curves.append(spanned.curve)
-        removed += [] if spanned.removed is None else [spanned.removed]
-    ring = _smooth(_untangled(ring), recipe.smoothing, True)
-
-    precision = max(traced.precision, 0.0003 * size)
-    raw = ring_of(traced.shape.exterior)
-    result = Extraction(
-        Outline(ring),
-        1.0,
-        (),
-        np.eye(3),
-        raw,
-        ring,
-        found_holes,
-        tuple(bridges),
-        tuple(curves),
-        tuple(removed),
-    )
-    doubts = list(traced.doubts)
-    if recipe.vessel:
-        axis = recipe.axis or find_axis(ring)
-        result = _mirrored(result, axis, recipe.side)
-        doubts += _vessel_doubts(transformed(ring, axis.frame), axis, recipe, bridges)
-        points = result.outline.points
-    else:
-        points = np.roll(ring, -int(ring[:, 1].argmax()), axis=0)
-    quality, reasons = verdict(doubts)
-    result = replace(
-        result, outline=Outline.of(_thinned(points, precision)), quality=quality, reasons=reasons
-    )
-    return _posed(result, recipe, landmarks)
-
-
-def _reshaped(traced: Traced, recipe: Recipe) -> tuple[np.ndarray, tuple[np.ndarray, ...], list[np.ndarray]]:
-    """The contour, its holes and the parts cut off, after strokes, cuts and redrawing."""
+def finish(
+    traced: Traced, recipe: Recipe, landmarks: Sequence[Landmark] = (), like: Extraction | None = None
+) -> Extraction:
+    """Strokes, cuts, bridges, redrawing, smoothing, mirroring, pose and landmarks, in that order."""
     shape, removed = traced.shape, []
     if recipe.strokes:
         shape = brushed(shape, recipe.strokes, traced.neighbours, recipe.pick)
     for cut in recipe.cuts:
         shape, pieces = cut_off(shape, cut)
         removed += pieces
-    ring = ring_of(shape.exterior)
+    ring, holes = (
+        ring_of(shape.exterior),
+        tuple(ring_of(hole, anticlockwise=False) for hole in shape.interiors),
+    )
+    size, like = size_of(ring), like if like and like.axis else None
+    bridges = (*_automatic_bridges(ring, holes, recipe, like), *recipe.bridges)
+    curves, unopened = [], holes
+    for bridge in bridges:
+        spanned = span(ring, unopened, bridge)
+        ring, unopened = spanned.ring, spanned.holes
+        curves.append(spanned.curve)
+        removed += [] if spanned.removed is None else [spanned.removed]
+    ring = _untangled(ring)
     for path in recipe.redrawn:
         ring = _untangled(redrawn(ring, path, True))
-    return ring, tuple(ring_of(hole, anticlockwise=False) for hole in shape.interiors), removed
+    ring = _smooth(ring, recipe.smoothing, True)
+
+    outline = Outline(np.roll(ring, -int(ring[:, 1].argmax()), axis=0))
+    raw = ring_of(traced.shape.exterior)
+    result = Extraction(outline, 1.0, (), np.eye(3), raw, ring, holes, bridges, tuple(curves), tuple(removed))
+    doubts = list(traced.doubts)
+    if recipe.vessel:
+        axis = recipe.axis or (like and like.axis) or find_axis(ring)
+        result = _mirrored(result, axis, recipe.side)
+        doubts += vessel_doubts(result, axis, recipe)
+    quality, reasons = verdict(doubts)
+    outline = Outline.of(_thinned(result.outline.points, max(traced.precision, 0.0003 * size)))
+    return _posed(replace(result, outline=outline, quality=quality, reasons=reasons), recipe, landmarks)
+
+
+def _automatic_bridges(
+    ring: np.ndarray, holes: Sequence[np.ndarray], recipe: Recipe, like: Extraction | None
+) -> list[Bridge]:
+    """Those that the user has not deleted, taken over or made needless."""
+    if not recipe.vessel:
+        return []
+    if like:
+        found = [bridge for bridge in like.bridges if bridge.automatic]
+    else:
+        found = find_bridges(ring, holes, recipe.axis or rough_axis(ring, holes))
+    taken = [*recipe.dismissed, *(bridge.points for bridge in recipe.bridges)]
+    return [each for each in found if not any(same_place(each.points, path, size_of(ring)) for path in taken)]
 
 
 def _untangled(ring: np.ndarray) -> np.ndarray:
@@ -148,15 +140,6 @@ def _mirrored(result: Extraction, axis: Axis, side: Side) -> Extraction:
     outline = Outline.of(whole(profile) + axis.middle)
     transform = about(axis.middle, -axis.tilt)
     return replace(result, outline=outline, transform=transform, axis=axis, side=side, mirrored=reflection)
-
-
-def _vessel_doubts(upright: np.ndarray, axis: Axis, recipe: Recipe, bridges: Sequence[Bridge]) -> list[Doubt]:
-    guessed = sum(length_of(np.array(bridge.points), False) for bridge in bridges if bridge.automatic)
-    return [
-        doubt("lopsided", lopsidedness(upright), 0.004, 0.06, 0.7),
-        doubt("strongly tilted", 0 if recipe.axis else abs(axis.tilt), 6, 25, 0.4),
-        doubt("much of the wall is bridged", guessed / length_of(upright, True), 0.15, 0.6, 0.3),
-    ]
 
 
 def _thinned(ring: np.ndarray, precision: float) -> np.ndarray:

@@ -35,11 +35,11 @@ def is_line_work(ink: np.ndarray) -> bool:
     if strong < max(0.2 * np.count_nonzero(marked), 30):
         return False
     width = 2 * round(max(ink.shape) / 400) + 5
-    return np.count_nonzero(ndimage.minimum_filter(marked, width)) < 0.06 * np.count_nonzero(marked)
+    return bool(np.count_nonzero(ndimage.minimum_filter(marked, width)) < 0.06 * np.count_nonzero(marked))
 
 
 def drawing_field(ink: np.ndarray, grid: Grid) -> Field:
-    """The ink, with whatever it encloses made solid and with bare lines, such as ticks and captions, faded."""
+    """The ink, with whatever it encloses made solid, and bare lines such as ticks and captions faded."""
     strength = float(np.quantile(ink[ink > _FAINTEST_INK], 0.8))
     threshold = max(np.floor(0.25 * strength), _FAINTEST_INK) + 0.5
     factor = max(1, round(max(ink.shape) / 1000))
@@ -67,7 +67,7 @@ def drawing_field(ink: np.ndarray, grid: Grid) -> Field:
 
 
 def _ruled_on(lines: np.ndarray) -> np.ndarray:
-    """Carry level lines that end in the open on to the next ink. Rim and base lines stop short of a section."""
+    """Carry level lines that end in the open on to the next ink: a rim line stops short of a section."""
     length = max(lines.shape) // 25 | 1
     thick = np.pad(ndimage.maximum_filter1d(lines, 3, axis=0), 8)
     level = ndimage.maximum_filter1d(ndimage.minimum_filter1d(thick, length), length)
@@ -77,9 +77,7 @@ def _ruled_on(lines: np.ndarray) -> np.ndarray:
         for end, way in ((columns.start, -1), (columns.stop - 1, 1)):
             row = rows.start + int(np.flatnonzero(runs[rows, end] == label).mean())
             free = not thick[[row - 7, row + 7], max(end - 4, 0) : end + 5].any()
-            ahead = thick[row - 2 : row + 3, end + 4 * way :: way][
-                :, : 2 * (columns.stop - columns.start)
-            ].any(axis=0)
+            ahead = np.logical_or.reduce(thick[row - 2 : row + 3, end + 4 * way :: way])
             met = np.flatnonzero(ahead[1:] & ~ahead[:-1])
             if free and len(met) and met[0] < 4 * length:
                 start, stop = sorted((end, end + way * (met[0] + 7)))

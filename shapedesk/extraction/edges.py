@@ -32,7 +32,7 @@ def colours_at(pixels: np.ndarray, positions: np.ndarray) -> np.ndarray:
 def tidied(ring: np.ndarray, step: float, sigma: float = 0.8) -> np.ndarray:
     """A traced ring, evenly spaced and rid of the stairs of a grid of that `step`."""
     length = length_of(ring, True)
-    count = int(np.clip(1.5 * length / step, 64, _MOST_POINTS))
+    count = int(np.clip(length / step, min(400, 16 + 3 * length / step), _MOST_POINTS))
     return smoothed(evenly(ring, count, True), sigma * step * count / length, True)
 
 
@@ -54,9 +54,8 @@ def refined(pixels: np.ndarray, ring: np.ndarray, step: float) -> np.ndarray:
     return np.clip(ring + moves[:, None] * outwards, 0, pixels.shape[1::-1])
 
 
-def contrasts(pixels: np.ndarray, ring: np.ndarray, step: float) -> np.ndarray:
-    """The change of colour across a ring, in levels, at each of 300 places round it."""
-    points = evenly(ring, 300, True)
+def contrasts(pixels: np.ndarray, points: np.ndarray, step: float) -> np.ndarray:
+    """The change of colour across a ring, in levels, at each of its points."""
     across = normals(points) * 2 * step
     change = colours_at(pixels, points + across) - colours_at(pixels, points - across)
     return np.abs(change).max(axis=1)

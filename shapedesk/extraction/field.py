@@ -52,9 +52,8 @@ class Field:
     @cached_property
     def rough(self) -> "Field":
         """A copy that is small enough to follow a slider."""
-        if self.levels.size <= 600_000:
-            return self
-        return replace(self, levels=shrunk(self.levels, 2), grid=self.grid.window(0, 0, 2))
+        factor = factor_for(self.levels, 250_000)
+        return replace(self, levels=shrunk(self.levels, factor), grid=self.grid.window(0, 0, factor))
 
 
 def histogram_of(levels: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Find a vessel's handles from its shape alone, as bridges that the user can edit."""
 
 from collections.abc import Sequence
-
 from itertools import pairwise
 
 import numpy as np
@@ -12,15 +11,15 @@ from shapedesk.extraction.loops import loop_repairs
 from shapedesk.extraction.lugs import crest_foot, lug_repairs, one_sided_repairs
 from shapedesk.extraction.profile import STEP, Profile
 from shapedesk.extraction.recipe import Bridge
-from shapedesk.geometry.axes import MIRROR, Axis, find_axis, halves
 from shapedesk.extraction.tracing import parts_of, ring_of
+from shapedesk.geometry.axes import MIRROR, Axis, find_axis, halves
 from shapedesk.geometry.curves import evenly, size_of, transformed
 
-_TOLERANCE = 0.003  # of the size, between a bridge and the wall that it follows
+_TOLERANCE = 0.0035  # of the size, between a bridge and the wall that it follows
 
 
 def rough_axis(ring: np.ndarray, holes: Sequence[np.ndarray]) -> Axis:
-    """The axis before any bridge. One large loop would mislead it, so what is thin near a hole is left out."""
+    """The axis before any bridge. A large loop would mislead, so what is thin near a hole is left out."""
     if not holes:
         return find_axis(ring)
     size = size_of(ring)
@@ -33,7 +32,7 @@ def rough_axis(ring: np.ndarray, holes: Sequence[np.ndarray]) -> Axis:
 
 
 def find_bridges(ring: np.ndarray, holes: Sequence[np.ndarray], axis: Axis) -> list[Bridge]:
-    """Each side is mended in turn of loops, lugs and what the other lacks. Where it then differs is a bridge."""
+    """Each side is rid of loops, lugs and what the other lacks. Where it then differs is a bridge."""
     size = size_of(ring)
     frame = np.diag([1 / size, 1 / size, 1]) @ axis.frame
     signs = (MIRROR, np.ones(2))

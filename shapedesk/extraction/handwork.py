@@ -22,14 +22,20 @@ def brushed(
     shape: Polygon, strokes: Sequence[Stroke], neighbours: Sequence[Polygon], pick: Point | None
 ) -> Polygon:
     """A shape after each stroke in turn. One that adds also joins on the `neighbours` that it reaches."""
-    area = shapely.union_all([part for each in (shape, *neighbours) for part in parts_of(each)])
+    own = parts_of(shape)[0]
+    area = (
+        shapely.union_all([own, *(part for each in neighbours for part in parts_of(each))])
+        if neighbours
+        else own
+    )
     for stroke in strokes:
         area = area.difference(swept(stroke)) if stroke.erase else area.union(swept(stroke))
     parts = parts_of(area)
     if not parts:
         raise ShapedeskError("The whole object is erased. Undo the last stroke.")
+    if len(parts) == 1:
+        return parts[0]
     picked = [part for part in parts if pick and filled(part).contains(shapely.Point(pick))]
-    own = shapely.union_all(parts_of(shape))
     return picked[0] if picked else max(parts, key=lambda part: (part.intersection(own).area, part.area))
 
 

@@ -13,15 +13,16 @@ from shapedesk.geometry.curves import evenly, length_of, stretch, turn, unit
 
 _THICKEST_HANDLE = 0.16
 _SMALLEST_HOLE = 2e-4
+_MOST_LOOPS = 4
 _OPENWORK = 0.03  # holes within twice this of each other belong to one handle
 
 
 def loop_repairs(profile: Profile, holes: Sequence[np.ndarray]) -> list[Repair]:
     """A repair for each hole on this side that has a handle round it, largest first."""
-    shapes = [shapely.Polygon(hole[:: len(hole) // 150 + 1]) for hole in holes if hole[:, 0].min() > 0.025]
+    shapes = [shapely.Polygon(hole[:: len(hole) // 80 + 1]) for hole in holes if hole[:, 0].min() > 0.025]
     grown = [shape.buffer(_OPENWORK, 4) for shape in shapes if shape.area > _SMALLEST_HOLE]
     repairs = []
-    for group in parts_of(shapely.union_all(grown).buffer(-_OPENWORK, 4)):
+    for group in parts_of(shapely.union_all(grown).buffer(-_OPENWORK, 4))[:_MOST_LOOPS]:
         hole = ring_of(group.exterior, anticlockwise=False)
         repair = _repair(profile, evenly(hole, max(steps(length_of(hole, True)), 16), True))
         if repair:
@@ -61,6 +62,9 @@ def _repair(profile: Profile, hole: np.ndarray) -> Repair | None:
     if above is None and (not corners or (below is None and not at_rim)):
         return None  # the contour runs by undisturbed, so this is a highlight or a painted patch
 
+    if np.ptp(hole, axis=0).max() < thickness * (2.2 if below is None else 1.2):
+        return None  # a lug may be pierced by so small a hole, but it is found as a lug
+
     clear = np.flatnonzero(to_hole > 1.8 * thickness)
     first = max(clear[clear < middle], default=0) if below is None else profile.past(below, -1)
     last = min(clear[clear > middle], default=profile.end) if above is None else profile.past(above, 1)
@@ -85,9 +89,9 @@ def _directions(edge: np.ndarray) -> np.ndarray:
 
 
 def _joined(edge: np.ndarray, target: np.ndarray, onwards: np.ndarray) -> np.ndarray:
-    """A hole's rising edge for as long as it heads for the wall beyond the attachment, then a spline to that."""
+    """A hole's rising edge for as long as it heads for the wall past the attachment, then a spline."""
     directions, chords = _directions(edge), unit(target - edge)
-    # A convex wall heads outside the chord by as much as it arrives inside it. The handle's root heads further out.
+    # A convex wall heads outside the chord by as much as it arrives inside. A handle's root heads further.
     allowed = np.radians(10) + np.clip(turn(chords, onwards), 0, np.radians(35))
     trusted = np.flatnonzero(turn(directions, chords) <= allowed)
     end = max(int(trusted[-1]) - 1, 0) if len(trusted) else 0

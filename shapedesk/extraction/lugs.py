@@ -1,18 +1,18 @@
 """Handles that show no hole: lugs, cup handles seen edge on, and whatever stands out on one side only."""
 
+import math
 from itertools import combinations
 
 import numpy as np
 
-
 from shapedesk.extraction.bridges import spline
-from shapedesk.extraction.profile import INWARDS, UP, Profile, Repair, degrees, steps
+from shapedesk.extraction.profile import INWARDS, STEP, UP, Profile, Repair, degrees, steps
 from shapedesk.geometry.curves import cross, unit
 from shapedesk.geometry.outline import signed_area
 
 _SHARP = 18  # degrees
 _LEAST_PROJECTION = 0.04  # anything lower is a moulding
-_MOST_CORNERS = 24
+_MOST_CORNERS = 16
 
 
 def lug_repairs(profile: Profile) -> list[Repair]:
@@ -23,10 +23,13 @@ def lug_repairs(profile: Profile) -> list[Repair]:
     corners = sorted(
         sorted(profile.corners(_SHARP), key=lambda each: -profile.hollowness[each])[:_MOST_CORNERS]
     )
+    tops = {corner for corner in corners if profile.is_top(corner)}
     pairs = [*combinations(corners, 2), *((_far_root(profile, high), high) for high in corners)]
     found = []
     for low, high in pairs:
-        prominence = low < high and (_as_lug(profile, low, high) or _as_high_handle(profile, low, high))
+        if high - low < steps(2 * _LEAST_PROJECTION) or low in tops:
+            continue
+        prominence = (_as_high_handle if high in tops else _as_lug)(profile, low, high)
         if prominence:
             first, last = profile.past(low, -1), profile.past(high, 1)
             ends = profile.points[[first, last]]
@@ -37,8 +40,8 @@ def lug_repairs(profile: Profile) -> list[Repair]:
 
 
 def _far_root(profile: Profile, crotch: int) -> int:
-    """Where a wall that runs on down behind a handle comes out again. A handle may leave it with no corner."""
-    if profile.hollowness[crotch] < 105 or crotch < steps(0.15):
+    """Where a wall that runs on down behind a handle comes out again, perhaps with no corner."""
+    if abs(degrees(profile.before(crotch, 0.12), profile.after(crotch, 0.06))) < 115 or crotch < steps(0.15):
         return crotch
     offsets, down = profile.points[: crotch - steps(0.1)] - profile.at(crotch), -profile.after(crotch)
     astray = np.abs(cross(offsets, down)) + 0.25 * np.hypot(*offsets.T) + (offsets @ down < 0)
@@ -48,17 +51,20 @@ def _far_root(profile: Profile, crotch: int) -> int:
 def _as_lug(profile: Profile, low: int, high: int) -> float:
     part = profile.points[low : high + 1]
     chord = part[-1] - part[0]
-    width = np.hypot(*chord)
+    width = math.hypot(*chord)
+    if width > min(0.6, len(part) * STEP / 1.2) or chord[1] < 0:
+        return 0.0
     along = np.clip((part - part[0]) @ unit(chord), 0, width)
     projection = np.hypot(*(part - part[0] - along[:, None] * unit(chord)).T).max()
-    if width > 0.6 or projection < max(_LEAST_PROJECTION, 0.38 * width) or not 0 < signed_area(part) < 0.09:
+    if projection < max(_LEAST_PROJECTION, 0.38 * width) or not 0 < signed_area(part) < 0.09:
         return 0.0
     below, above = degrees(profile.before(low), chord), degrees(chord, profile.after(high, 0.016))
     body = max(profile.x[:low].max(), profile.x[high:].max())
-    on_the_body = part[[0, -1], 0].max() > 0.5 * body and part[0, 1] > profile.y.min() + 0.12 * np.ptp(
-        profile.y
-    )
-    if not on_the_body or max(abs(below), abs(above)) > 50 or chord[1] < 0 or profile.is_top(high):
+    # Mouldings on a stem or just above a foot stand out like lugs, but no handle is set there.
+    inner, outer = sorted(part[[0, -1], 0] / body)
+    on_the_body = inner > 0.38 and outer > 0.5 and part[-1, 1] > profile.y.min() + 0.2 * np.ptp(profile.y)
+    holds_the_rim = part[-1, 1] > profile.y[-1] - 0.06 and part[-1, 0] < 0.85 * part[0, 0]
+    if not on_the_body or holds_the_rim or max(abs(below), abs(above)) > 50:
         return 0.0
     return float(projection / (width + 0.05) * (1 - (abs(below) + abs(above)) / 150))
 
@@ -69,8 +75,10 @@ def _as_high_handle(profile: Profile, low: int, high: int) -> float:
     chord = part[-1] - part[0]
     rises = part[:, 1].max() > max(profile.y[high], profile.y[-1]) + 0.025
     rises = rises and part[part[:, 1].argmax(), 0] > profile.x[high] > 0.25 * profile.x[:low].max()
-    if not (rises and profile.is_top(high) and chord[1] > 0 and 0 < signed_area(part) < 0.15):
+    if not (rises and chord[1] > 0 and 0 < signed_area(part) < 0.15):
         return 0.0
+    if part[part[:, 1].argmax() :, 1].min() < profile.y[high] - 0.04:
+        return 0.0  # it comes down beside the rim, not on it
     astray = abs(degrees(profile.before(low), chord))
     return float(0.1 / (1 + np.hypot(*chord))) if astray < 40 and part[0, 0] > 0.6 * part[-1, 0] else 0.0
 

@@ -28,7 +28,7 @@ _ANY_BORDER = 0.025  # even along the sharpest edge, so that a short border beat
 
 
 class _Patches(NamedTuple):
-    """What is known of each patch. It is judged by its calm middle, since its rim is mixed with its neighbours."""
+    """Each patch is judged by its calm middle, since its rim is mixed with its neighbours."""
 
     colours: np.ndarray
     roughness: np.ndarray  # 1 is the most that bare backdrop has
@@ -47,12 +47,15 @@ def photograph_field(pixels: np.ndarray, grid: Grid) -> Field:
     slopes = _slopes(colours)
     backdrop = find_backdrop(colours, slopes)
     inside = _object_mask(colours, slopes, backdrop)
+    if not inside.any():  # the flood may have run into a faint object
+        backdrop = find_backdrop(colours, slopes, wary=True)
+        inside = _object_mask(colours, slopes, backdrop, sides=3)
     unlike = _unlikeness(colours, backdrop)
     levels = np.where(inside, 128 + 127 * unlike * unlike * unlike, 127 * unlike).astype(np.uint8)
     return Field(levels, grid.window(0, 0, factor), _MIDDLE, Kind.PHOTOGRAPH)
 
 
-def _object_mask(colours: np.ndarray, slopes: np.ndarray, backdrop: Backdrop) -> np.ndarray:
+def _object_mask(colours: np.ndarray, slopes: np.ndarray, backdrop: Backdrop, sides: int = 4) -> np.ndarray:
     labels, hollows = basins(blurred(slopes), backdrop.seen)
     costs = 1 / (1 + (slopes / np.float32(1.2 + 1.5 * backdrop.grain)) ** 2)
     parting = borders(labels, costs + np.float32(_ANY_BORDER), len(hollows))
@@ -81,7 +84,7 @@ def _object_mask(colours: np.ndarray, slopes: np.ndarray, backdrop: Backdrop) ->
         sides_blocked(barrier, backdrop.seen, patches.rows, patches.columns)
         for barrier in (steps, (evidence > 0.2).take(labels))
     )
-    leanings = _leanings(patches, around[0], evidence, hemmed == 4, walled == 4, backdrop.grain, parting)
+    leanings = _leanings(patches, around[0], evidence, hemmed >= sides, walled == 4, backdrop.grain, parting)
     leanings = np.where(hemmed < 3, 0.3 * np.maximum(leanings, 0) + np.minimum(leanings, _OPEN), leanings)
     return cheapest_cut(leanings * patches.areas, parting).take(labels)
 
@@ -109,7 +112,7 @@ def _ramp(values: np.ndarray, start: float | np.ndarray, end: float | np.ndarray
 
 
 def _evidence(patches: _Patches, expected: np.ndarray, grain: float) -> np.ndarray:
-    """How surely each patch is object, from 0 to 1. No shadow changes the hue, brightens, or is rough or black."""
+    """How surely each patch is object, 0 to 1. No shadow changes hue, brightens, or is rough or black."""
     lighter, shade = patches.colours[0] - expected[0], (patches.colours[0] + 8) / (expected[0] + 8)
     hue_noise = 3 + 1.25 * grain + 0.04 * np.maximum(-lighter, 0) + 0.12 * np.hypot(*expected[1:])
     light_noise = 4 + 2.5 * grain + 0.1 * expected[0]

@@ -8,24 +8,29 @@ from shapely import Polygon
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.extraction.corrections import Traced, correct, drawn_shape, finish
-from shapedesk.extraction.edges import contrasts, refined, tidied
+from shapedesk.extraction.edges import refined, tidied
 from shapedesk.extraction.field import Kind
 from shapedesk.extraction.handwork import swept
 from shapedesk.extraction.objects import all_objects, main_object, object_at
 from shapedesk.extraction.picture import Picture
-from shapedesk.extraction.quality import Doubt, doubt
+from shapedesk.extraction.quality import tracing_doubts
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.extraction.result import Extraction
 from shapedesk.extraction.tracing import Blobs, ring_of
-from shapedesk.geometry.curves import evenly, length_of, size_of, smoothed
 
 __all__ = ["Extraction", "Picture", "correct", "extract", "split"]
 
 
-def extract(picture: Picture, recipe: Recipe, draft: bool = False) -> Extraction:
-    """Trace and correct one object. A `draft` is coarser, and quick enough to follow the mouse."""
+def extract(
+    picture: Picture, recipe: Recipe, draft: bool = False, like: Extraction | None = None
+) -> Extraction:
+    """Trace and correct one object.
+
+    Two things make it quick enough to follow the mouse. A `draft` is traced coarsely, and an earlier
+    extraction given as `like` lends its automatic axis and bridges, so that they are not sought again.
+    """
     if recipe.drawn:
-        return finish(Traced(drawn_shape(recipe)), recipe)
+        return finish(Traced(drawn_shape(recipe)), recipe, like=like)
     blobs = picture.blobs(recipe, draft)
     added = [swept(stroke) for stroke in recipe.strokes if not stroke.erase]
     if not blobs and added:
@@ -35,11 +40,12 @@ def extract(picture: Picture, recipe: Recipe, draft: bool = False) -> Extraction
         "object", (blobs, recipe.pick, draft), lambda: _trace(picture, blobs, recipe, draft)
     )
     if added:
-        index = object_at(blobs, recipe.pick) if recipe.pick else main_object(blobs)[0]
+        index = _meant(blobs, recipe)[0]
+
         reached = shapely.intersects(shapely.box(*blobs.bounds.T), shapely.union_all(added))
         others = [blobs.polygon(other) for other in np.flatnonzero(reached)[:20] if other != index]
         traced = traced._replace(neighbours=[_polished(picture, blobs, other, draft) for other in others])
-    return finish(traced, recipe)
+    return finish(traced, recipe, like=like)
 
 
 def split(picture: Picture, recipe: Recipe) -> list[Recipe]:
@@ -57,13 +63,15 @@ def _require_an_object(blobs: Blobs, recipe: Recipe) -> None:
     raise ShapedeskError("No object stands out from the backdrop. Check that the picture is not blank.")
 
 
+def _meant(blobs: Blobs, recipe: Recipe) -> tuple[int, float]:
+    """Which blob, and how strong a rival it has."""
+    return (object_at(blobs, recipe.pick), 0.0) if recipe.pick else main_object(blobs)
+
+
 def _trace(picture: Picture, blobs: Blobs, recipe: Recipe, draft: bool) -> Traced:
-    index, rival = (object_at(blobs, recipe.pick), 0.0) if recipe.pick else main_object(blobs)
+    index, rival = _meant(blobs, recipe)
     shape = _polished(picture, blobs, blobs.polygon(index), draft)
-    doubts = [
-        doubt("several objects in the picture", rival, 0.1, 0.6, 0.4),
-        *_doubts(picture, blobs, recipe, shape),
-    ]
+    doubts = tracing_doubts(picture, blobs.field, recipe, ring_of(shape.exterior), rival)
     return Traced(shape, doubts=doubts, precision=0.2 * (blobs.field.grid.step if draft else 1))
 
 
@@ -80,23 +88,3 @@ def _polished(picture: Picture, blobs: Blobs, shape: Polygon, draft: bool) -> Po
     if coarse and not draft:
         rings = [refined(picture.pixels, ring, step) for ring in rings]
     return Polygon(rings[0], rings[1:])
-
-
-def _doubts(picture: Picture, blobs: Blobs, recipe: Recipe, shape: Polygon) -> list[Doubt]:
-    ring, step = ring_of(shape.exterior), blobs.field.grid.step
-    top, bottom, left, right = picture.window(recipe)
-    points = evenly(ring, 300, True)
-    low, high = np.array([left, picture.height - bottom]), np.array([right, picture.height - top])
-    on_frame = (np.minimum(points - low, high - points) < step).any(axis=1)
-    doubts = [doubt("very small in the picture", size_of(ring), 30, 8, 0.4)]
-    if blobs.field.kind in (
-        Kind.SILHOUETTE,
-        Kind.DRAWING,
-    ):  # these are often trimmed to the object, which loses nothing
-        return [*doubts, doubt("touches the frame", on_frame.mean(), 0, 0.5, 0.2)]
-    doubts.append(doubt("touches the frame", on_frame.mean(), 0, 0.04, 0.5))
-    faint = np.clip(1.5 - contrasts(picture.pixels, ring, step) / 12, 0, 1)[~on_frame]
-    doubts.append(doubt("weak edge", faint.sum() / len(points), 0.02, 0.3, 0.7))
-    fine = evenly(ring, 1200, True)
-    ragged = length_of(fine, True) / length_of(smoothed(fine, 8, True), True)
-    return [*doubts, doubt("ragged edge", ragged, 1.03, 1.25, 0.5)]

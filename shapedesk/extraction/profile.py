@@ -42,16 +42,16 @@ class Profile:
         self.hollowness = -np.degrees(turn(behind, ahead))
 
     def at(self, index: int | np.ndarray) -> np.ndarray:
-        return self.points[np.clip(index, 0, self.end)]
+        return self.points.take(index, axis=0, mode="clip")
 
     def beyond(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """How far outside the profile each of some points is, and which of the profile's points is nearest."""
+        """How far outside the profile each of some points is, and which of its own points is nearest."""
         gaps, nearest = self._tree.query(points)
         along = self.at(nearest + 2) - self.at(nearest - 2)
         return gaps * np.sign(cross(points - self.points[nearest], along)), nearest
 
     def corners(self, least: float) -> list[int]:
-        """The places where the profile turns outwards by at least so many degrees, as it does into a handle."""
+        """Where the profile turns outwards by at least so many degrees, as it does into a handle."""
         peaks = self.hollowness == maximum_filter1d(self.hollowness, 2 * steps(0.016) + 1)
         return np.flatnonzero(peaks & (self.hollowness >= least)).tolist()
 

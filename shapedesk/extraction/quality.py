@@ -5,6 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shapedesk.extraction.edges import contrasts
+from shapedesk.extraction.field import Field, Kind
+from shapedesk.extraction.picture import Picture
+from shapedesk.extraction.recipe import Recipe
+from shapedesk.extraction.result import Extraction
+from shapedesk.geometry.axes import Axis, halves, lopsidedness
+from shapedesk.geometry.curves import evenly, length_of, size_of, smoothed, transformed
+
 _WORTH_SAYING = 0.1
 
 
@@ -23,3 +31,46 @@ def verdict(doubts: Iterable[Doubt]) -> tuple[float, tuple[str, ...]]:
     ordered = sorted(doubts, key=lambda each: -each.weight)
     quality = float(np.prod([1 - each.weight for each in ordered]))
     return quality, tuple(each.reason for each in ordered if each.weight >= _WORTH_SAYING)
+
+
+def tracing_doubts(
+    picture: Picture, field: Field, recipe: Recipe, ring: np.ndarray, rival: float
+) -> list[Doubt]:
+    """`rival` is how the next largest object in the picture compares with this one."""
+    top, bottom, left, right = picture.window(recipe)
+    points, step = evenly(ring, 300, True), field.grid.step
+    low, high = np.array([left, picture.height - bottom]), np.array([right, picture.height - top])
+    on_frame = (np.minimum(points - low, high - points) < step).any(axis=1)
+    doubts = [
+        doubt("several objects in the picture", rival, 0.05, 0.6, 0.4),
+        doubt("very small in the picture", size_of(ring), 30, 8, 0.4),
+    ]
+    if field.kind in (Kind.SILHOUETTE, Kind.DRAWING):  # these are often trimmed to the object, losing nothing
+        return [*doubts, doubt("touches the frame", on_frame.mean(), 0.1, 0.6, 0.2)]
+    faint = np.clip(1.5 - contrasts(picture.pixels, points, step) / 12, 0, 1)[~on_frame]
+    fine = evenly(ring, 1200, True)
+    return [
+        *doubts,
+        doubt("touches the frame", on_frame.mean(), 0, 0.04, 0.5),
+        doubt("weak edge", faint.sum() / len(points), 0.02, 0.3, 0.7),
+        doubt(
+            "ragged edge", length_of(fine, True) / length_of(smoothed(fine, 8, True), True), 1.03, 1.25, 0.5
+        ),
+    ]
+
+
+def vessel_doubts(result: Extraction, axis: Axis, recipe: Recipe) -> list[Doubt]:
+    upright = transformed(result.contour, axis.frame)
+    size = size_of(upright)
+    automatic = [
+        curve for bridge, curve in zip(result.bridges, result.bridge_curves, strict=True) if bridge.automatic
+    ]
+    guessed = sum(length_of(curve, False) for curve in automatic) / length_of(upright, True)
+    # A handle that was missed stands up beside the top, where the axis leaves the vessel.
+    horns = upright[:, 1].max() - halves(upright)[1][-1, 1]
+    return [
+        doubt("lopsided", lopsidedness(upright), 0.004, 0.06, 0.7),
+        doubt("strongly tilted", 0 if recipe.axis else abs(axis.tilt), 6, 25, 0.4),
+        doubt("much of the wall is bridged", guessed, 0.15, 0.6, 0.3),
+        doubt("something rises above the rim", horns / size, 0.02, 0.08, 0.5),
+    ]

@@ -76,9 +76,9 @@ class Recipe:
     drawn: Points = ()  # an outline drawn from nothing, in place of tracing
     strokes: tuple[Stroke, ...] = ()
     cuts: tuple[Cut, ...] = ()
-    redrawn: tuple[Points, ...] = ()  # each replaces the stretch of contour between its ends
     bridges: tuple[Bridge, ...] = ()
     dismissed: tuple[Points, ...] = ()  # where automatic bridges were deleted or taken over
+    redrawn: tuple[Points, ...] = ()  # each replaces the stretch of contour between its ends
     axis: Axis | None = None  # None is the automatic one
     flip: bool = False  # left for right
     rotation: float = 0.0  # degrees anticlockwise, after the flip

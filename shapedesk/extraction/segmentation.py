@@ -63,5 +63,5 @@ def _panel(field: Field) -> np.ndarray | None:
     if min(side.mean() for side in sides) < 0.97:
         return None
     return field.grid.positions(
-        np.array([[columns[0], rows[0]], [columns[-1], rows[-1]]]) + [[band], [-band]]
+        np.array([[columns[0], rows[0]], [columns[-1], rows[-1]]]) + np.array([[band], [-band]])
     )

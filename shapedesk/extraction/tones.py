@@ -54,7 +54,7 @@ def has_two_tones(levels: np.ndarray, threshold: float) -> bool:
 def is_solid(mask: np.ndarray) -> bool:
     """Whether most of a mask lies well inside it, as it does not in line work."""
     sample = mask[::2, ::2]
-    return np.count_nonzero(_cores(sample)) > 0.4 * np.count_nonzero(sample)
+    return bool(np.count_nonzero(_cores(sample)) > 0.4 * np.count_nonzero(sample))
 
 
 def _cores(mask: np.ndarray) -> np.ndarray:

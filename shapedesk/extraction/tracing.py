@@ -13,7 +13,7 @@ from shapedesk.geometry.outline import signed_area
 
 _FEWEST_CELLS = 12
 _MOST_BLOBS = 3000
-_MOST_HOLES = 40
+_MOST_HOLES = 16
 
 
 class Blobs:

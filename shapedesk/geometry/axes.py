@@ -70,8 +70,10 @@ def find_axis(ring: np.ndarray) -> Axis:
     centre, size = centre_of(ring), size_of(ring)
     points = (evenly(ring, 400, True) - centre) / size
     tilts = np.arange(-_GREATEST_TILT, _GREATEST_TILT + 1, 3.0)
-    chords = [_shared_midpoint(transformed(points[::2], about(np.zeros(2), -tilt))) for tilt in tilts]
-    misses, offsets = np.array(chords).T
+    turned = np.exp(-1j * np.radians(tilts))[:, None] * (points[::2] @ [1, 1j])
+    middles = np.mean(spans(np.dstack([turned.real, turned.imag]), 40), axis=0)
+    scatter = _loss(middles[:, :, None] - middles[:, None]).mean(axis=2)
+    misses, offsets = scatter.min(axis=1), middles[np.arange(len(tilts)), scatter.argmin(axis=1)]
     # A ball is symmetric every way, so a slight preference for upright breaks ties.
     starts = {int((misses + 0.002 * np.abs(tilts)).argmin()), len(tilts) // 2}
     fits = [_polished(points, tilts[start], offsets[start]) for start in sorted(starts)]
@@ -85,23 +87,16 @@ def _loss(misses: np.ndarray) -> np.ndarray:
     return misses**2 / (misses**2 + _MISMATCH**2)
 
 
-def _shared_midpoint(points: np.ndarray) -> tuple[float, float]:
-    left, right = spans(points, np.linspace(points[:, 1].min(), points[:, 1].max(), 42)[1:-1])
-    middles = (left + right) / 2
-    misses = _loss(middles[:, None] - middles).mean(axis=1)
-    return float(misses.min()), float(middles[misses.argmin()])
-
-
 def _polished(points: np.ndarray, tilt: float, offset: float) -> tuple[float, float, float]:
     """Robust Gauss-Newton steps on the distance from each reflected point to the ring."""
     from scipy.spatial import cKDTree
 
     tree, outwards = cKDTree(points), normals(points)
-    for scale in (3, 2, 1, 1, 0.5, 0.5):
+    for scale in (3, 1.5, 1, 0.5, 0.5):
         across = np.array([np.cos(np.radians(tilt)), np.sin(np.radians(tilt))])
         up = np.array([-across[1], across[0]])
-        x, y = points @ across - offset, points @ up
-        reflected = points - 2 * x[:, None] * across
+        x, y = points[::2] @ across - offset, points[::2] @ up
+        reflected = points[::2] - 2 * x[:, None] * across
         gaps, nearest = tree.query(reflected)
         normal = outwards[nearest]
         misses = ((reflected - points[nearest]) * normal).sum(axis=1)
@@ -158,5 +153,5 @@ def mean_profile(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 def lopsidedness(ring: np.ndarray) -> float:
     """The share of a ring's breadth that its reflection in x = 0 does not match, from 0 to 1."""
-    left, right = spans(ring, np.linspace(ring[:, 1].min(), ring[:, 1].max(), 202)[1:-1])
+    left, right = spans(ring[None], 200)
     return float(np.abs(left + right).sum() / (np.abs(left) + np.abs(right)).sum())

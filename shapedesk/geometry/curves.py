@@ -21,7 +21,7 @@ def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
+    return vectors / (np.hypot(vectors[..., :1], vectors[..., 1:]) + 1e-300)
 
 
 def turn(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -92,19 +92,21 @@ def crossings(points: np.ndarray, x: float, closed: bool = True) -> tuple[np.nda
     return at + shares, path[at, 1] + shares * (path[at + 1, 1] - path[at, 1])
 
 
-def spans(ring: np.ndarray, heights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The leftmost and rightmost x of a ring at each of some rising heights; NaN where it is absent."""
-    path = path_of(ring, True)
-    rows = np.searchsorted(heights, path[:, 1])
-    first, counts = np.minimum(rows[:-1], rows[1:]), np.abs(np.diff(rows))
-    step = np.repeat(np.arange(len(ring)), counts)
-    row = first[step] + np.arange(len(step)) - (np.cumsum(counts) - counts)[step]
-    start, along = path[step], path[step + 1] - path[step]
-    x = start[:, 0] + (heights[row] - start[:, 1]) / along[:, 1] * along[:, 0]
-    left, right = np.full(len(heights), np.nan), np.full(len(heights), np.nan)
-    np.fmin.at(left, row, x)
-    np.fmax.at(right, row, x)
-    return left, right
+def spans(rings: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The leftmost and rightmost x of each of a stack of rings, at `count` even heights."""
+    x, y = rings[..., 0], rings[..., 1]
+    levels = (y - y.min(axis=1, keepdims=True)) / np.ptp(y, axis=1, keepdims=True) * count - 0.5
+    levels += count * np.arange(len(rings))[:, None]
+    (x, next_x), (y, next_y) = ((each.ravel(), np.roll(each, -1, axis=1).ravel()) for each in (x, levels))
+    first = np.ceil(np.minimum(y, next_y)).astype(int)
+    crossed = np.ceil(np.maximum(y, next_y)).astype(int) - first
+    step = np.repeat(np.arange(len(x)), crossed)
+    row = first[step] + np.arange(len(step)) - (np.cumsum(crossed) - crossed)[step]
+    places = x[step] + (row - y[step]) / (next_y - y)[step] * (next_x - x)[step]
+    left, right = np.full(len(rings) * count, np.inf), np.full(len(rings) * count, -np.inf)
+    np.minimum.at(left, row, places)
+    np.maximum.at(right, row, places)
+    return left.reshape(-1, count), right.reshape(-1, count)
 
 
 def transformed(points: ArrayLike, matrix: np.ndarray) -> np.ndarray:

@@ -1,8 +1,9 @@
 """How well handle-free outlines overlap the truth: on synthetic vases, and on real ones seen from four sides.
 
-python tests/benchmarks/extraction_overlap.py [--kraters FOLDER] [--seed N]
+python -m tests.benchmarks.extraction_overlap [--kraters FOLDER] [--seed N] [--silhouettes FOLDER...]
 
-FOLDER holds NAME-front, -back, -side-a and -side-b photographs. In the side views the handles face the camera.
+The kraters are NAME-front, -back, -side-a and -side-b photographs. In a side view a handle faces the camera.
+Each outline of a silhouette is compared with the largest patch of pixels that is unlike the corners.
 """
 
 import argparse
@@ -10,18 +11,16 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from shapely import Polygon
+from scipy import ndimage
+from shapely import Polygon, contains_xy, prepare
 
 from shapedesk.demo.collection import draw_collection
+from shapedesk.extraction.field import grey_of
 from shapedesk.extraction.pipeline import Picture, extract
 from shapedesk.extraction.recipe import Recipe
-from shapedesk.formats.images import read_image
+from shapedesk.formats.images import is_image, read_image
 from shapedesk.geometry.oddness import oddness, with_oddness
-
-
-def overlap(a, b):
-    a, b = Polygon(a).buffer(0), Polygon(b).buffer(0)
-    return a.intersection(b).area / a.union(b).area
+from tests.scenes import overlap
 
 
 def unit_height(path, vessel):
@@ -47,6 +46,26 @@ def kraters(folder):
         )
 
 
+def silhouettes(folder):
+    scores = []
+    for path in filter(is_image, sorted(folder.rglob("*"))):
+        pixels = read_image(path)
+        light = grey_of(pixels) > 127
+        patches, _ = ndimage.label(
+            light != (light[[0, 0, -1, -1], [0, -1, 0, -1]].mean() > 0.5), np.ones((3, 3))
+        )
+        patch = ndimage.binary_fill_holes(patches == np.bincount(patches[patches > 0]).argmax())
+        outline = Polygon(extract(Picture(pixels), Recipe()).outline.points)
+        prepare(outline)
+        rows, columns = np.nonzero(patch)
+        step = len(rows) // 50_000 + 1
+        shared = contains_xy(outline, columns[::step] + 0.5, len(patch) - rows[::step] - 0.5).mean() * len(
+            rows
+        )
+        scores.append(shared / (len(rows) + outline.area - shared))
+    print(f"{folder.name}: {len(scores)} outlines, mean IoU {np.mean(scores):.3f}, least {min(scores):.3f}")
+
+
 def demo(seed):
     with tempfile.TemporaryDirectory() as folder:
         truths = list(draw_collection(Path(folder), seed).values())
@@ -60,16 +79,17 @@ def demo(seed):
         f"mean {scores.mean():.3f}, least {scores.min():.3f}"
     )
     for at in np.flatnonzero(scores < 0.97):
-        print(
-            f"  {truths[at].path.stem} ({truths[at].label}): {scores[at]:.3f}, number {places[at]} in the queue"
-        )
+        print(f"  {truths[at].path.stem} ({truths[at].label}): {scores[at]:.3f}, {places[at]} in the queue")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kraters", type=Path)
+    parser.add_argument("--silhouettes", type=Path, nargs="*", default=[])
     parser.add_argument("--seed", type=int, default=2027)
     arguments = parser.parse_args()
     if arguments.kraters:
         kraters(arguments.kraters)
+    for each in arguments.silhouettes:
+        silhouettes(each)
     demo(arguments.seed)

@@ -70,11 +70,9 @@ def main():
         milliseconds(lambda _: extract(Picture(pixels), recipe), 3),
         milliseconds(lambda _: peer(pixels), 1),
     )
-    print(
-        f"whole extraction {ours:.0f} ms; scikit-image threshold and contour {theirs:.0f} ms ({theirs / ours:.1f} times)"
-    )
+    print(f"whole extraction {ours:.0f} ms; scikit-image {theirs:.0f} ms ({theirs / ours:.1f} times as long)")
     for name, (edit, draft) in drags(recipe, first).items():
-        taken = milliseconds(lambda step, edit=edit, draft=draft: extract(picture, edit(step), draft))
+        taken = milliseconds(lambda step, edit=edit, draft=draft: extract(picture, edit(step), draft, first))
         print(f"{name:16}{taken:4.0f} ms")
     clocks = []
     for jobs in (1, cores()):
