@@ -175,9 +175,9 @@ def test_an_outline_is_drawn_from_nothing_by_clicks_or_in_one_stroke(desk_with):
     desk = desk_with(POT)
     desk.take("Draw")
     corners = [(170, 120), (240, 130), (200, 270)]
-    for at in [*corners[:2], (250, 200)]:
+    for at in [*corners[:2], (250, 200), (260, 250)]:
         desk.click(at, settle=False)
-    desk.user.key("Backspace")
+    desk.keys("Backspace", "Ctrl+Z")
     for at in (corners[2], corners[0]):
         desk.click(at)
     assert miss(desk.item, Polygon(corners)) < 3.5
@@ -221,6 +221,15 @@ def test_an_automatic_bridge_is_edited_like_any_other(desk_with):
     boundary = shape_of(desk.item).boundary
     assert max(boundary.distance(Point(at, y)) for at in (x + 15, 385 - x)) < 1.5
     assert len(desk.recipe.bridges) == 1 and bridge not in desk.editor.extraction.bridges
+
+
+def test_work_on_one_side_of_a_vessel_is_the_side_that_is_mirrored(desk_with):
+    desk = desk_with(POT, vessel=True)
+    desk.take("Drag")
+    desk.drag((280, 190), (305, 190))
+    assert np.ptp(desk.item.outline.points[:, 0]) == pytest.approx(210, abs=3)
+    desk.drag((120, 190), (80, 190))
+    assert "right side is mirrored" in desk.canvas.remark
 
 
 def test_the_axis_is_dragged_and_the_side_is_chosen(desk_with):
@@ -344,7 +353,7 @@ def test_imported_coordinates_are_corrected_without_a_photograph(user, tmp_path)
     assert desk.item.outline == read
 
 
-def test_an_open_curve_stays_open_and_its_end_can_be_dragged(user, tmp_path):
+def test_an_open_curve_stays_open_and_keeps_its_ends(user, tmp_path):
     desk = imported(user, tmp_path, [(x, (x / 10) ** 2) for x in range(101)], open=True)
     desk.keys("K")
     assert desk.tool.name == "Look"
@@ -353,4 +362,4 @@ def test_an_open_curve_stays_open_and_its_end_can_be_dragged(user, tmp_path):
     desk.drag((100, 100), (110, 105))
     curve = desk.item.outline
     assert not curve.closed and LineString(curve.points).distance(Point(40, 35)) < 0.3
-    assert np.allclose(curve.points[[0, -1]], [(0, 0), (110, 105)], atol=0.1)
+    assert np.allclose(curve.points[[0, -1]], [(0, 0), (100, 100)])

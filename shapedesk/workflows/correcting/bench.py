@@ -14,7 +14,7 @@ from shapedesk.core.limits import MAX_OBJECTS
 from shapedesk.extraction.field import shrunk
 from shapedesk.extraction.pipeline import Extraction, Picture, correct, extract
 from shapedesk.extraction.recipe import Recipe
-from shapedesk.formats.images import content_hash
+from shapedesk.formats.images import content_hash, read_image
 from shapedesk.geometry.curves import evenly, transformed
 from shapedesk.project.item import Item, Photo
 from shapedesk.project.project import Project
@@ -24,6 +24,7 @@ _MEMORY = 1_000_000_000
 _BYTES_PER_PIXEL = 6  # with the reduced copies
 _BYTES_FOR_STAGES = 60_000_000
 _SMALLEST_SIDE = 1000
+_LARGE = 8_000_000  # pixels
 _EXTRACTIONS_KEPT = 32
 _VISIBLE = 0.003  # of an outline's length
 
@@ -44,8 +45,10 @@ def values_of(item: Item, extraction: Extraction, recipe: Recipe) -> dict[str, A
     return stored(extraction, recipe) | ({} if item.photo else {"original": item.as_read})
 
 
-def extraction_of(item: Item, picture: Picture | None, recipe: Recipe, draft: bool = False) -> Extraction:
-    return extract(picture, recipe, draft) if picture else correct(item.as_read, recipe)
+def extraction_of(
+    item: Item, picture: Picture | None, recipe: Recipe, draft: bool = False, like: Extraction | None = None
+) -> Extraction:
+    return extract(picture, recipe, draft, like) if picture else correct(item.as_read, recipe, like)
 
 
 def has_drifted(item: Item, extraction: Extraction) -> bool:
@@ -69,12 +72,30 @@ def photo_now(project: Project, photo: Photo, picture: Picture) -> Photo:
 
 
 @dataclass(frozen=True, eq=False)
+class Copies:
+    """A photograph at several sizes, for showing."""
+
+    by_step: dict[float, np.ndarray]  # by the number of its pixels to each of a copy's
+    height: int
+
+
+def glimpse(project: Project, photo: Photo) -> Copies:
+    """A small copy. That of a large JPEG is there long before the whole."""
+    pixels = read_image(project.locate(photo), photo.page, min(photo.width, photo.height) // 8)
+    return Copies({photo.width / pixels.shape[1]: pixels}, photo.height)
+
+
+def is_worth_a_glimpse(photo: Photo) -> bool:
+    return photo.width * photo.height > _LARGE and photo.path.lower().endswith((".jpg", ".jpeg"))
+
+
+@dataclass(frozen=True, eq=False)
 class Sheet:
     """A photograph, ready to be shown and traced."""
 
     picture: Picture
     photo: Photo  # as it is today
-    copies: tuple[np.ndarray, ...]  # the pixels, then each time half as wide
+    copies: Copies
 
 
 class Bench:
@@ -100,10 +121,10 @@ class Bench:
             if found := self.ready(photo):
                 return found
             picture = picture_of(self.project, photo)
-            copies = [picture.pixels]
-            while max(copies[-1].shape) > _SMALLEST_SIDE:
-                copies.append(shrunk(copies[-1], 2))
-            sheet = Sheet(picture, photo_now(self.project, photo, picture), tuple(copies))
+            copies, step = {1.0: picture.pixels}, 1.0
+            while max(copies[step].shape) > _SMALLEST_SIDE:
+                copies[2 * step], step = shrunk(copies[step], 2), 2 * step
+            sheet = Sheet(picture, photo_now(self.project, photo, picture), Copies(copies, picture.height))
             with self._lock:
                 self._sheets[photo] = sheet
                 while len(self._sheets) > 1 and sum(map(_cost, self._sheets)) > self._memory:
@@ -128,12 +149,14 @@ class Bench:
             raise changed_photograph(self.project, item.photo)
         return sheet.picture
 
-    def extraction(self, item: Item, recipe: Recipe, draft: bool = False) -> Extraction:
+    def extraction(
+        self, item: Item, recipe: Recipe, draft: bool = False, like: Extraction | None = None
+    ) -> Extraction:
         key = (item.photo or item.as_read, recipe)
         if found := self._extractions.get(key):
             return found
-        found = extraction_of(item, self.picture(item), recipe, draft)
-        if not draft:
+        found = extraction_of(item, self.picture(item), recipe, draft, like)
+        if not (draft or like):
             with self._lock:
                 self._extractions[key] = found
                 if len(self._extractions) > _EXTRACTIONS_KEPT:

@@ -7,15 +7,16 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from shapedesk.extraction.pipeline import Extraction, Picture
-from shapedesk.extraction.recipe import SETTINGS, Bridge, Points, Recipe, as_path
+from shapedesk.extraction.bridges import same_place
+from shapedesk.extraction.handwork import swept
+from shapedesk.extraction.pipeline import Extraction
+from shapedesk.extraction.recipe import SETTINGS, Bridge, Points, Recipe, Stroke, as_path
 from shapedesk.geometry.axes import Axis, Side
-from shapedesk.geometry.curves import evenly, length_of, nearest_place, smoothed, transformed
+from shapedesk.geometry.curves import nearest_place, transformed
 from shapedesk.geometry.outline import END, START
 from shapedesk.geometry.resample import arc_lengths, path_of, points_at
 from shapedesk.project.project import Project
 
-_MOST_POINTS = 1500
 _PULLED_POINTS = 81
 
 
@@ -51,31 +52,21 @@ def with_drawn(recipe: Recipe, path: Points) -> Recipe:
     return replace(recipe, drawn=path, strokes=(), cuts=(), redrawn=(), bridges=())
 
 
-def along_edge(points: ArrayLike, spacing: float, picture: Picture | None, reach: float) -> np.ndarray:
-    """A line with a point every `spacing`, each moved to any edge within `reach`."""
-    line = np.asarray(points, dtype=float)
-    count = int(np.clip(length_of(line, False) / spacing + 1, 2, _MOST_POINTS))
-    line = evenly(line, count, False)
-    return picture.snap(line, reach) if picture else line
-
-
-def steadied(points: ArrayLike) -> Points:
-    """A line without the tremor of a hand."""
-    line = np.asarray(points, dtype=float)
-    return as_path(smoothed(line, 1.2, False) if len(line) > 4 else line)
-
-
 def pulled(curve: np.ndarray, closed: bool, grip: ArrayLike, target: ArrayLike, reach: float) -> Points:
     """The stretch within `reach` of a grip, once the grip is at `target`. The pull fades towards its ends."""
     path = path_of(curve, closed)
     lengths = arc_lengths(path)
-    place, held = nearest_place(curve, grip, closed)
+    place = nearest_place(curve, grip, closed)[0]
     at, reach = np.interp(place, np.arange(len(path)), lengths), min(reach, lengths[-1] / 5)
+    if not closed:  # its ends stay, so a grip on one would only make a spike
+        at = np.clip(at, reach / 4, lengths[-1] - reach / 4)
     back, on = (reach, reach) if closed else (min(reach, at), min(reach, lengths[-1] - at))
     shares = np.linspace(-1, 1, _PULLED_POINTS)
     places = at + shares * np.where(shares < 0, back, on)
     stretch = points_at(path, lengths, places % lengths[-1] if closed else places)
-    return as_path(stretch + np.cos(shares * np.pi / 2)[:, None] ** 2 * (np.asarray(target) - held))
+    return as_path(
+        stretch + np.cos(shares * np.pi / 2)[:, None] ** 2 * (np.asarray(target) - stretch[len(stretch) // 2])
+    )
 
 
 def bridges_of(recipe: Recipe, extraction: Extraction) -> list[Bridge]:
@@ -118,9 +109,25 @@ def landmark_names(project: Project) -> list[str]:
     return list(dict.fromkeys([START, END, *used]))
 
 
-def is_on_unused_side(extraction: Extraction, points: ArrayLike) -> bool:
-    """Whether work at these positions cannot show, because the other side is mirrored over it."""
-    if not extraction.axis or extraction.side == Side.MEAN:
-        return False
+def side_of(extraction: Extraction, points: ArrayLike) -> Side | None:
+    """The side of a vessel on which all of some positions lie."""
+    if not extraction.axis:
+        return None
     x = transformed(points, extraction.axis.frame)[:, 0]
-    return bool((x > 0).all() if extraction.side == Side.LEFT else (x < 0).all())
+    return Side.LEFT if (x < 0).all() else Side.RIGHT if (x > 0).all() else None
+
+
+def mirroring(recipe: Recipe, side: Side | None) -> Recipe:
+    """Work on one side would not show if the other were mirrored, so it settles a choice that was open."""
+    return with_own(recipe, side=side) if side and recipe.side == Side.SHORTER else recipe
+
+
+def with_bridge(recipe: Recipe, bridge: Bridge, replacing: Bridge | None, size: float) -> Recipe:
+    """A bridge takes over from stretches that were redrawn in its place."""
+    redrawn = tuple(path for path in recipe.redrawn if not same_place(path, bridge.points, size))
+    return replace(recipe.with_bridge(bridge, replacing), redrawn=redrawn)
+
+
+def meets_bridge(extraction: Extraction, stroke: Stroke) -> bool:
+    lines = [shapely.LineString(curve) for curve in extraction.bridge_curves if len(curve) > 1]
+    return bool(shapely.intersects(swept(stroke), lines).any())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count
-from shapedesk.geometry.oddness import oddness, with_oddness
+from shapedesk.geometry.oddness import ODD, oddness, with_oddness
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item, Status
 from shapedesk.project.project import Project
@@ -37,7 +37,9 @@ def oddness_of(project: Project) -> dict[str, float]:
 
 def verdict_on(item: Item, odd: Mapping[str, float]) -> Verdict:
     own = 1.0 if item.quality is None else item.quality
-    return Verdict(*with_oddness(own, item.reasons, odd.get(item.id, 0.0)))
+    how_odd = odd.get(item.id, 0.0)
+    quality, reasons = with_oddness(own, item.reasons, how_odd)
+    return Verdict(quality, (*reasons, "a little unusual") if ODD / 2 <= how_odd < ODD else reasons)
 
 
 def worst_first(items: Iterable[Item], odd: Mapping[str, float]) -> list[Item]:

@@ -24,7 +24,7 @@ _TITLE = "Apply settings"
 
 
 class BatchDialog(Dialog):
-    """It opens with the settings of the object on the desk, and ticks those that were made on it."""
+    """It opens with the settings of the object on the desk, and ticks its edge, smoothing and rules."""
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ class BatchDialog(Dialog):
             (self.end, recipe.end_rule),
         ):
             choose(box, value and str(value))
-        own = {"threshold" if name == "mode" else name for name in recipe.by_hand}
+        own = {"threshold" if name == "mode" else name for name in recipe.by_hand} - {"side", "vessel"}
         self._add("threshold", "Edge and threshold", own, self.mode, self.threshold)
         self._add("smoothing", "Smoothing", own, self.smoothing)
         self._add("vessel", "Handles", own, self.vessel)

@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QColor,
     QFocusEvent,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
@@ -28,6 +29,7 @@ from shapedesk.workflows.correcting.bench import overlay_of
 from shapedesk.workflows.correcting.plates import beside
 
 Button, Key = Qt.MouseButton, Qt.Key
+_CLOSEST = 3  # zoom: a tiny object is better judged among its surroundings
 _STILL = 4  # screen pixels that a click may slip
 _PATIENCE_MILLISECONDS, _REMARK_MILLISECONDS = 250, 6000
 
@@ -68,9 +70,9 @@ class Canvas(QWidget):
         self.editor.preview(None)
         self.say("")
 
-    def end_gesture(self) -> bool:
+    def end_gesture(self) -> None:
         self._pressed = None
-        return self.tool.cancel()
+        self.tool.cancel()
 
     def say(self, remark: str) -> None:
         self.remark = remark
@@ -84,7 +86,7 @@ class Canvas(QWidget):
             if whole and photo:
                 self.view.fit(corners(0, 0, photo.width, photo.height), 0.06)
             else:
-                self.view.fit(self.editor.overlay, 0.2)
+                self.view.fit(self.editor.overlay, 0.2, _CLOSEST if photo else np.inf)
             self.view.is_fitted, self._shows_whole = True, whole
         self.update()
 
@@ -195,12 +197,24 @@ class Canvas(QWidget):
             and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
         ):
             self.zoom_by(1 + event.value(), event.position())
+        elif event.type() == QEvent.Type.ShortcutOverride and self._undoes_gesture(event):
+            event.accept()
+            return True
         return super().event(event)
+
+    def _undoes_gesture(self, event: QEvent) -> bool:
+        is_undo = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
+        return is_undo and self.tool.is_under_way
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Key.Key_Space:
             self._space_is_down = True
-        elif event.key() == Key.Key_Escape and self.end_gesture():
+        elif event.key() == Key.Key_Escape and self.tool.is_under_way:
+            self.end_gesture()
+            self.editor.preview(None)
+        elif self._undoes_gesture(event):
+            self._pressed = None
+            self.tool.step_back()
             self.editor.preview(None)
         elif event.text().isdecimal():
             self.tool.typed(event.text())
@@ -230,9 +244,10 @@ class Canvas(QWidget):
         editor = self.editor
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._photograph())
-            if not editor.item:
-                return
             ink = Ink(painter, self.view)
+            if not editor.item:
+                ink.chip(self.rect().center().toPointF(), "Finding the worst outlines…")
+                return
             if not self.is_bare:
                 paint_object(ink, editor, self._others)
             if not self.tool.obstacle:
@@ -245,13 +260,15 @@ class Canvas(QWidget):
 
     def _photograph(self) -> QPixmap:
         """Kept until the view moves, since a gesture repaints only the lines."""
-        sheet, density = self.editor.sheet, self.devicePixelRatioF()
-        wanted = (sheet, self.view.matrix.tobytes(), self.size(), density, colours())
+        copies, density = self.editor.copies, self.devicePixelRatioF()
+        item, theme = self.editor.item, colours()
+        ground = theme.line if item and item.photo else theme.field
+        wanted = (copies, self.view.matrix.tobytes(), self.size(), density, ground)
         if wanted != self._backdrop_of:
             self._backdrop, self._backdrop_of = QPixmap(self.size() * density), wanted
             self._backdrop.setDevicePixelRatio(density)
-            self._backdrop.fill(QColor(colours().line if sheet else colours().field))
-            if sheet:
+            self._backdrop.fill(QColor(ground))
+            if copies:
                 with QPainter(self._backdrop) as painter:
-                    paint_photograph(painter, self.view, sheet, density)
+                    paint_photograph(painter, self.view, copies, density)
         return self._backdrop

@@ -8,7 +8,7 @@ from shapedesk.extraction.recipe import Mode, Recipe
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.sliders import Histogram, Slider
 from shapedesk.gui.pages.outline.tools.options import choose, option_button, option_choice
-from shapedesk.gui.widgets.basics import STRETCH, action, column, label, row, tip
+from shapedesk.gui.widgets.basics import STRETCH, action, column, frame, label, row, tip
 from shapedesk.workflows.correcting.gestures import with_own
 
 MODES: dict[str, object] = {"Against the backdrop": str(Mode.AUTOMATIC), "Plain grey level": str(Mode.PLAIN)}
@@ -34,15 +34,10 @@ class EdgePanel(QWidget):
         self.amount.setFixedWidth(self.fontMetrics().horizontalAdvance("100%"))
         smoothing = row(label("Smoothing"), self.smoothing, self.amount)
         smoothing.setStretchFactor(self.smoothing, 1)
-        self.setLayout(
-            column(
-                row(label("Edge", "heading"), STRETCH, self.mode),
-                self.threshold,
-                row(label("Threshold"), self.level, STRETCH, self.automatic),
-                smoothing,
-                spacing=3,
-            )
-        )
+        level = row(label("Threshold"), self.level, STRETCH, self.automatic)
+        self._tracing = frame(column(self.threshold, level, spacing=3))
+        heading = row(label("Edge", "heading"), STRETCH, self.mode)
+        self.setLayout(column(heading, self._tracing, smoothing, spacing=3))
         action(self, "Lower the threshold", partial(self._nudge, -_STEP), ",")
         action(self, "Raise the threshold", partial(self._nudge, _STEP), ".")
         self.threshold.moved.connect(lambda value: editor.preview(self._with_threshold(value)))
@@ -63,8 +58,11 @@ class EdgePanel(QWidget):
         self.threshold.show_value(value)
         self.smoothing.show_value(100 * recipe.smoothing)
         choose(self.mode, str(recipe.mode))
-        self.level.setText("drawn by hand" if recipe.drawn else "" if value is None else f"{value:.0f}")
+        level = f"{value:.0f}" if value is not None else "being found…" if is_traced else ""
+        self.level.setText("drawn by hand" if recipe.drawn else level)
         self.amount.setText(f"{recipe.smoothing:.0%}")
+        for part in (self.mode, self._tracing):
+            part.setVisible(not editor.item or editor.item.photo is not None)
         for each in (self.mode, self.threshold):
             each.setEnabled(is_traced)
         self.automatic.setEnabled(is_traced and recipe.threshold is not None)

@@ -1,5 +1,6 @@
 """The object on the desk: its photograph, its recipe, and the outline to draw. It has no widgets."""
 
+import time
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,9 +21,18 @@ from shapedesk.gui.document import Document
 from shapedesk.gui.jobs import Request
 from shapedesk.project.item import Item, Photo
 from shapedesk.workflows.correcting.backlog import Backlog, State
-from shapedesk.workflows.correcting.bench import Bench, Sheet, has_drifted, recipe_of
+from shapedesk.workflows.correcting.bench import (
+    Bench,
+    Copies,
+    Sheet,
+    glimpse,
+    has_drifted,
+    is_worth_a_glimpse,
+    recipe_of,
+)
 
-_READ, _LOOK, _READ_AHEAD, _TRACE_AHEAD = "photograph", "look", "read ahead", "trace ahead"
+_GLIMPSE, _READ, _LOOK, _READ_AHEAD, _TRACE_AHEAD = "glimpse", "read", "look", "read ahead", "trace ahead"
+_HEAD_START = 0.05  # seconds in which the window paints, before work on the next objects competes
 
 
 class Levels(NamedTuple):
@@ -34,7 +44,12 @@ class Levels(NamedTuple):
 class Question(NamedTuple):
     source: Photo | Outline
     recipe: Recipe
-    draft: bool
+    draft: bool = False
+    like: Extraction | None = None  # it lends its axis and bridges, which hold still during a gesture
+
+    @property
+    def is_full(self) -> bool:
+        return not (self.draft or self.like)
 
 
 @dataclass(frozen=True)
@@ -56,6 +71,7 @@ class Editor(QObject):
     changed = Signal()
     remarked = Signal(str)
     wants_keyboard = Signal()  # typing is over
+    added = Signal(str)  # one more object was taken from the photograph
     turned = Signal(str)  # undo or redo has changed this object
 
     def __init__(self, document: Document, parent: QObject) -> None:
@@ -65,9 +81,11 @@ class Editor(QObject):
         self.backlog = Backlog(self.bench)
         self.id: str | None = None
         self.sheet: Sheet | None = None
+        self._glimpse: Copies | None = None
         self.missing = ""  # why the photograph cannot be shown
         self.look: Look | None = None
         self.trial: Recipe | None = None
+        self._settled: Extraction | None = None  # the latest that was made in full
         self._photo: Photo | None = None
         self._ahead: list[Item] = []
         self._numbers = count()
@@ -94,6 +112,10 @@ class Editor(QObject):
     @property
     def picture(self) -> Picture | None:
         return self.sheet.picture if self.sheet else None
+
+    @property
+    def copies(self) -> Copies | None:
+        return self.sheet.copies if self.sheet else self._glimpse
 
     @property
     def extraction(self) -> Extraction | None:
@@ -138,7 +160,8 @@ class Editor(QObject):
         if (id, photo) != (self.id, self._photo):
             self.interrupt()
             self.id, self._photo, self.look, self.missing = id, photo, None, ""
-            self.sheet = self.bench.ready(photo) if photo else None
+            self.sheet, self._glimpse = self.bench.ready(photo) if photo else None, None
+            self._settled = None
             self.opened.emit()
             self.read()
         self._catch_up()
@@ -146,6 +169,13 @@ class Editor(QObject):
     def read(self) -> None:
         if self._photo and not self.sheet:
             photo, self.missing = self._photo, ""
+            if is_worth_a_glimpse(photo):
+                self.document.run(
+                    _GLIMPSE,
+                    lambda project, _: glimpse(project, photo),
+                    partial(self._glimpsed, photo),
+                    on_error=lambda _: None,  # reading the whole says why
+                )
             self.document.jobs.start(
                 Request(
                     _READ,
@@ -209,6 +239,11 @@ class Editor(QObject):
             self.read()
             self._catch_up()
 
+    def _glimpsed(self, photo: Photo, copies: Copies) -> None:
+        if photo == self._photo:
+            self._glimpse = copies
+            self.changed.emit()
+
     def _lost(self, photo: Photo, problem: str) -> None:
         if photo == self._photo:
             self.missing = problem
@@ -218,21 +253,21 @@ class Editor(QObject):
         """Ask for a look at the newest recipe. While one is under way, the next waits for it."""
         item = self.item
         if item and self.can_trace and (self.sheet or not item.photo) and item.photo == self._photo:
-            recipe, is_backlogged = self.trial or self.recipe, item.id in self.backlog
-            is_settled = not (self.trial or is_backlogged)
-            seen = self.look.question if self.look else None
-            draft = not is_settled and bool(
-                seen and (seen.draft or seen.recipe.threshold != recipe.threshold)
-            )
-            question = Question(item.photo or item.as_read, recipe, draft)
-            if (
-                question != seen
-                and (draft or self.trial or is_settled)
-                and not self.document.jobs.is_busy(_LOOK)
-            ):
+            question = self._question(item)
+            is_answered = self.look is not None and self.look.question == question
+            if question and not is_answered and not self.document.jobs.is_busy(_LOOK):
                 work = partial(self._answer, item, self.picture, question)
                 self.document.jobs.start(Request(_LOOK, work, partial(self._seen, item.id)))
         self.changed.emit()
+
+    def _question(self, item: Item) -> Question | None:
+        source, recipe = item.photo or item.as_read, self.trial or self.recipe
+        if not self.trial and item.id not in self.backlog:
+            return Question(source, recipe)
+        seen = self.look.question if self.look else None
+        draft = seen is not None and (seen.draft or seen.recipe.threshold != recipe.threshold)
+        # A finished gesture is being traced in full already. Only a threshold key is worth a draft meanwhile.
+        return Question(source, recipe, draft, self._settled) if self.trial or draft else None
 
     def _answer(self, item: Item, picture: Picture | None, question: Question, _: Progress) -> Look:
         recipe, levels = question.recipe, None
@@ -243,8 +278,8 @@ class Editor(QObject):
                     picture.automatic_threshold(recipe),
                     picture.object_is_below(recipe),
                 )
-            found = self.bench.extraction(item, recipe, question.draft)
-            drifted = not question.draft and recipe.to_json() == item.recipe and has_drifted(item, found)
+            found = self.bench.extraction(item, recipe, question.draft, question.like)
+            drifted = question.is_full and recipe.to_json() == item.recipe and has_drifted(item, found)
             return Look(question, found, levels, differs_from=item.outline if drifted else None)
         except ShapedeskError as error:
             return Look(question, None, levels, str(error))
@@ -254,10 +289,12 @@ class Editor(QObject):
             if not self.look:
                 self._prepare(_TRACE_AHEAD, self._ahead[:1])
             self.look = look
+            self._settled = look.extraction if look.question.is_full else self._settled
         self._catch_up()
 
     def _prepare(self, kind: str, items: list[Item]) -> None:
         def work(progress: Progress) -> None:
+            time.sleep(_HEAD_START)
             for item in items:
                 progress.check()
                 try:

@@ -1,6 +1,7 @@
 """Draws lines, handles and captions that can be seen on any photograph."""
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
@@ -12,7 +13,7 @@ from shapedesk.gui.thumbnails import OUTLINE_COLOUR, polygon
 
 OUTLINE, WORK, GONE, GUIDE = OUTLINE_COLOUR, "#ffd23f", "#ff4fa3", "#ffffff"
 _HALO = QColor(0, 0, 0, 110)
-_SPACING = 2.5  # screen pixels between the points that are worth drawing
+_UNSEEN = 0.2  # screen pixels
 _RUN = 60  # Qt takes far longer over one long line than over its pieces
 
 
@@ -55,8 +56,15 @@ class Ink:
         self.painter.setPen(pen)
         self.painter.drawPolyline(polygon(np.concatenate([line, line[-1:] + 0.01])))
 
-    def handle(self, at: ArrayLike, colour: str = WORK, is_hot: bool = False, hollow: bool = False) -> None:
-        radius = 6.5 if is_hot else 4.5
+    def handle(
+        self,
+        at: ArrayLike,
+        colour: str = WORK,
+        is_hot: bool = False,
+        hollow: bool = False,
+        is_small: bool = False,
+    ) -> None:
+        radius = 6.5 if is_hot else 3 if is_small else 4.5
         self.painter.setPen(_pen(QColor(colour if hollow else "#202020"), 1.8 if hollow else 1.2))
         self.painter.setBrush(_HALO if hollow else QColor(colour))
         self.painter.drawEllipse(self._point(at), radius, radius)
@@ -101,8 +109,12 @@ class Ink:
 
 
 def _sparse(path: np.ndarray) -> np.ndarray:
-    steps = arc_lengths(path) // _SPACING
-    return np.concatenate([path[np.r_[True, np.diff(steps) > 0]], path[-1:]])
+    """Only the points that can be told apart on the screen."""
+    steps = arc_lengths(path) // 1
+    spaced = np.concatenate([path[np.r_[True, np.diff(steps) > 0]], path[-1:]])
+    return shapely.get_coordinates(
+        shapely.simplify(shapely.linestrings(spaced), _UNSEEN, preserve_topology=False)
+    )
 
 
 def _pen(colour: QColor, width: float) -> QPen:

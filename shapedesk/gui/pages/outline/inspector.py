@@ -2,21 +2,22 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QScrollArea
+from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea
 
 from shapedesk.gui.pages.outline.batches import Batches
 from shapedesk.gui.pages.outline.edge_panel import EdgePanel
 from shapedesk.gui.pages.outline.editor import Editor
+from shapedesk.gui.pages.outline.meter import Meter
 from shapedesk.gui.pages.outline.queue import Queue
 from shapedesk.gui.pages.outline.result_panel import ResultPanel
 from shapedesk.gui.pages.outline.tools.options import unfocused
-from shapedesk.gui.theme import colours
 from shapedesk.gui.widgets.basics import STRETCH, action, column, frame, label, row, switch
 from shapedesk.project.edit import Edit
 from shapedesk.workflows.correcting.review import verdict_on
 from shapedesk.workflows.correcting.vessels import Mixture
 
-_GOOD, _FAIR = 0.85, 0.6
+_GOOD = 0.8
+_GRADES = ((_GOOD, "good", "good"), (0.6, "fair", "warning"), (0, "poor", "accent"))
 
 
 class Inspector(QScrollArea):
@@ -26,7 +27,7 @@ class Inspector(QScrollArea):
         self.grade, self.reasons = label(), label(wrap=True)
         self.reasons.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.reasons.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._meter, self._meter_colour = QProgressBar(textVisible=False), ""
+        self._meter = Meter()
         self.edge, self.result = EdgePanel(editor), ResultPanel(editor)
         self.vessels = unfocused(
             switch(
@@ -64,19 +65,9 @@ class Inspector(QScrollArea):
         if not item:
             return
         quality, reasons = verdict_on(item, self._queue.odd)
-        theme = colours()
-        word, colour = (
-            ("good", theme.good)
-            if quality >= _GOOD
-            else ("fair", theme.warning)
-            if quality >= _FAIR
-            else ("poor", theme.accent)
-        )
+        word, ink = next((word, ink) for least, word, ink in _GRADES if quality >= least)
         self.grade.setText(f"{word}, {quality:.2f}")
-        self._meter.setValue(round(100 * quality))
-        if colour != self._meter_colour:
-            self._meter_colour = colour
-            self._meter.setStyleSheet(f"QProgressBar::chunk {{ background: {colour}; }}")
+        self._meter.show_share(quality, ink)
         otherwise = "nothing looks wrong" if quality >= _GOOD else "several slight doubts"
         self.reasons.setText(f"{('; '.join(reasons) or otherwise).capitalize()}.")
         if self.note.text() != item.note:

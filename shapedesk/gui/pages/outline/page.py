@@ -62,12 +62,15 @@ class OutlinePage(Page):
         self.setFocusProxy(self.canvas)
 
         self._just_changed: frozenset[str] = frozenset()
+        self._can_redo = document.undo_stack.canRedo()
         document.selection_changed.connect(self._show)
         document.editor_requested.connect(self._show)
         document.undo_stack.indexChanged.connect(self._show_what_undo_changed)
         self.editor.turned.connect(self._go_to)
         self.editor.changed.connect(self._notify)
         self.editor.opened.connect(self.canvas.setFocus)
+        self.editor.opened.connect(self._unhide)
+        self.editor.added.connect(self.queue.join)
         self.queue.ranked.connect(self._show)
         self.queue.order.activated.connect(self._show)
         self.batches.changed.connect(self._notify_of_mixture)
@@ -121,10 +124,6 @@ class OutlinePage(Page):
         QTimer.singleShot(0, self, self._forget_changes)
         self._show()
 
-    def restyle(self) -> None:
-        self.inspector.refresh()
-        self.update()
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Escape leaves a text box, then the tool, and only then the page."""
         key, is_typing = event.key(), self.focusWidget() is not self.canvas and self._desk.isVisible()
@@ -165,13 +164,10 @@ class OutlinePage(Page):
         self._just_changed = frozenset()
 
     def _show_what_undo_changed(self) -> None:
-        stack, ids = self.document.undo_stack, [id for id in self._just_changed if id in self.document.items]
-        if (
-            ids
-            and self.editor.id not in ids
-            and self.editor.id in self.document.items
-            and (len(ids) == 1 or stack.canRedo())
-        ):
+        """Only a stack that has steps to redo, or had them a moment ago, is being walked."""
+        could_redo, self._can_redo = self._can_redo, self.document.undo_stack.canRedo()
+        ids = [id for id in self._just_changed if id in self.document.items]
+        if (could_redo or self._can_redo) and ids and self.editor.id not in ids:
             self._go_to(min(ids))
         self._forget_changes()
 
@@ -205,6 +201,11 @@ class OutlinePage(Page):
     def _bare(self) -> None:
         self.canvas.is_bare = self.commands["Hide"].isChecked()
         self.canvas.update()
+
+    def _unhide(self) -> None:
+        """No outline should be accepted unseen."""
+        self.commands["Hide"].setChecked(False)
+        self._bare()
 
     def _reset(self) -> None:
         if item := self.editor.item:

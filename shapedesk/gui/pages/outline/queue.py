@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import islice
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from shapedesk.gui.changes import MEMBERS, Changes
 from shapedesk.gui.document import Document
+from shapedesk.gui.pages.outline.meter import Meter
 from shapedesk.gui.pages.outline.tools.options import choose, option_choice, unfocused
 from shapedesk.gui.widgets.basics import column, label
 from shapedesk.gui.widgets.gallery import Caption, Gallery
@@ -35,7 +36,7 @@ class Queue(QWidget):
         self.gallery.caption = self._caption
         self.gallery.doubleClicked.disconnect()
         self.gallery.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.left, self._bar = label(role="heading"), QProgressBar(textVisible=False)
+        self.left, self._bar = label(role="heading"), Meter()
         self.setLayout(column(self.left, self._bar, self.order, self.gallery, margin=8, spacing=6))
         self.setFixedWidth(150)
         self._timer = QTimer(self, singleShot=True)
@@ -49,16 +50,19 @@ class Queue(QWidget):
         self._fill()
 
     def refresh(self, changes: Changes) -> None:
-        items = self.document.items
         is_wholesale = MEMBERS in changes.names or (len(changes.ids) > 1 and changes.touch("quality"))
         if MEMBERS in changes.names:
-            if self.document.among and self.order.currentData() == _LISTED:  # such as one more from a plate
-                self.document.among += [id for id in changes.ids - set(self.document.among) if id in items]
             self._fill()
         if changes.touch("outline", "whole"):
             self._sorts_when_ranked |= is_wholesale
-            self._timer.start(0 if is_wholesale and not self.is_ranked else 300 + len(items))
+            self._timer.start(0 if is_wholesale and not self.is_ranked else 300 + len(self.document.items))
         self._count()
+
+    def join(self, id: str) -> None:
+        """Put a new object in the list that the user came with."""
+        if self.document.among:
+            self.document.among.append(id)
+            self._fill()
 
     def step(self, by: int) -> str | None:
         at = self._place()
@@ -117,8 +121,7 @@ class Queue(QWidget):
         left = sum(items[id].status == waiting for id in ids if id in items)
         done = "None flagged" if waiting == Status.FLAGGED else "All reviewed"
         self.left.setText(f"{left:,} of {len(ids):,} left" if left else done)
-        self._bar.setRange(0, max(len(ids), 1))
-        self._bar.setValue(len(ids) - left)
+        self._bar.show_share(1 - left / max(len(ids), 1), "good")
 
     def _rank(self) -> None:
         self.document.run("oddness", lambda project, _: oddness_of(project), self._take_ranking)
@@ -132,4 +135,6 @@ class Queue(QWidget):
         self.ranked.emit()
 
     def _caption(self, item: Item) -> Caption:
-        return None, item.id, next(iter(verdict_on(item, self.odd).reasons), "")
+        reason = next(iter(verdict_on(item, self.odd).reasons), "")
+        room = self.gallery.tile.width() - 16
+        return None, item.id, self.fontMetrics().elidedText(reason, Qt.TextElideMode.ElideRight, room)

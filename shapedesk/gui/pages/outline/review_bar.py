@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtGui import QAction
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from shapedesk.gui.pages.outline.editor import Editor
@@ -72,9 +73,18 @@ class ReviewBar(QWidget):
             does.setEnabled(item is not None)
             does.setChecked(item is not None and item.status == status)
         self.unmark.setEnabled(item is not None and item.status != Status.UNREVIEWED)
-        self.title.setText(item.id if item else "")
-        self.title.setToolTip(tip(item.photo.path if item.photo else item.source) if item else "")
+        self.title.setText(
+            self.title.fontMetrics().elidedText(
+                item.id if item else "", Qt.TextElideMode.ElideMiddle, self.title.width()
+            )
+        )
+        self.title.setToolTip(
+            tip(f"{item.id}\n{item.photo.path if item.photo else item.source}") if item else ""
+        )
         self.subtitle.setText((item.label or "No class") if item else "")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
 
     def _mark_action(self, status: Status) -> QAction:
         text, key, hint = _MARKS[status]

@@ -12,7 +12,7 @@ from shapedesk.geometry.outline import START
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.ink import GONE, GUIDE, OUTLINE, WORK, Ink
 from shapedesk.gui.pages.outline.view import View, as_transform
-from shapedesk.workflows.correcting.bench import Sheet
+from shapedesk.workflows.correcting.bench import Copies
 
 _FORMATS = {
     1: QImage.Format.Format_Grayscale8,
@@ -22,18 +22,21 @@ _FORMATS = {
 _CRISP = 4  # from this zoom on, pixels show as squares
 
 
-def paint_photograph(painter: QPainter, view: View, sheet: Sheet, density: float) -> None:
+def paint_photograph(painter: QPainter, view: View, copies: Copies, density: float) -> None:
     """From the smallest copy that still has a pixel for each of the screen's."""
-    level = int(np.clip(-np.log2(view.zoom * density), 0, len(sheet.copies) - 1))
-    pixels, step = np.ascontiguousarray(sheet.copies[level]), 2**level
+    fine_enough = [step for step in copies.by_step if step * view.zoom * density <= 1]
+    step = max(fine_enough, default=min(copies.by_step))
+    pixels = np.ascontiguousarray(copies.by_step[step])
     height, width = pixels.shape[:2]
     image = QImage(pixels.data, width, height, pixels.strides[0], _FORMATS[pixels[0, 0].size])
-    to_photo = np.array([[step, 0, 0], [0, -step, sheet.picture.height], [0, 0, 1]])
-    painter.setTransform(as_transform(view.matrix @ to_photo))
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, view.zoom < _CRISP)
+    to_photo = np.array([[step, 0, 0], [0, -step, copies.height], [0, 0, 1]])
+    painter.save()
+    painter.setTransform(as_transform(view.matrix @ to_photo), combine=True)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, step > 1 or view.zoom < _CRISP)
     if image.hasAlphaChannel():  # black lines on nothing would vanish in the dark theme
         painter.fillRect(QRectF(0, 0, width, height), QColor("white"))
     painter.drawImage(0, 0, image)
+    painter.restore()
 
 
 def corners(left: float, bottom: float, right: float, top: float) -> np.ndarray:
@@ -47,14 +50,14 @@ def paint_object(ink: Ink, editor: Editor, others: Sequence[np.ndarray]) -> None
         ink.veil(corners(*editor.recipe.crop), 0.4)
     for other in others:
         ink.fill(other, OUTLINE, 0.16)
-    if outline.closed and not editor.sheet:
+    if outline.closed and not editor.copies:
         ink.fill(overlay, "#8a857c", 0.35)
     if found and editor.has_drifted:
         ink.line(found.overlay, WORK, 1.2, outline.closed, dashed=True)
         found = None
     if found:
         for ring in found.removed:
-            ink.fill(ring, GONE, 0.25)
+            ink.fill(ring, GONE, 0.2)
         if found.axis:
             ink.line(found.contour, GUIDE, 1, closed=True)
     ink.line(overlay, OUTLINE, 2, outline.closed)

@@ -32,14 +32,14 @@ class View:
     def to_photo(self, points: ArrayLike) -> np.ndarray:
         return transformed(points, np.linalg.inv(self.matrix))
 
-    def fit(self, points: np.ndarray, margin: float) -> None:
+    def fit(self, points: np.ndarray, margin: float, closest: float = np.inf) -> None:
         """`margin` is the share of the screen to leave free."""
         pose = about(np.zeros(2), *self.pose)
         posed = transformed(points, pose)
         low, high = posed.min(axis=0), posed.max(axis=0)
         self.centre = transformed((low + high) / 2, np.linalg.inv(pose))
         filled = ((high - low) / [max(self.size.width(), 1), max(self.size.height(), 1)]).max()
-        self.zoom = self._fitting_zoom = float((1 - margin) / filled)
+        self.zoom = self._fitting_zoom = float(min((1 - margin) / filled, closest))
 
     def zoom_by(self, factor: float, at: ArrayLike | None = None) -> None:
         """The screen position `at` stays where it is."""

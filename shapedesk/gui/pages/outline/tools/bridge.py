@@ -7,13 +7,14 @@ from PySide6.QtCore import Qt
 
 from shapedesk.extraction.bridges import spline
 from shapedesk.extraction.recipe import Bridge, Recipe, as_path
+from shapedesk.geometry.curves import size_of
 from shapedesk.geometry.outline import without_repeats
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.ink import GUIDE, WORK, Ink
 from shapedesk.gui.pages.outline.tools.options import option_button
 from shapedesk.gui.pages.outline.tools.tool import LineTool, Pointer
 from shapedesk.gui.pages.outline.view import View
-from shapedesk.workflows.correcting.gestures import bridges_of, footing, with_control
+from shapedesk.workflows.correcting.gestures import bridges_of, footing, with_bridge, with_control
 
 
 class BridgeTool(LineTool):
@@ -79,7 +80,7 @@ class BridgeTool(LineTool):
         points = np.array(bridge.points)
         points[number] = self.end_at(pointer) if number in (0, len(points) - 1) else pointer.at
         self._held = replace(bridge, points=as_path(points)), number
-        return self.editor.preview(self._with(self._held[0], self._chosen))
+        return self.preview_at(points, self._with(self._held[0], self._chosen))
 
     def release(self, pointer: Pointer) -> None:
         if not self._held:
@@ -97,13 +98,14 @@ class BridgeTool(LineTool):
             self._held = None
 
     def stretched(self, line: np.ndarray) -> None:
-        self.editor.preview(self._with(Bridge(as_path(line))))
+        self.preview_at(line, self._with(Bridge(as_path(line))))
 
     def drawn(self, line: np.ndarray) -> None:
         self._commit("Add a bridge", Bridge(as_path(line)))
 
     def remove(self, pointer: Pointer) -> None:
-        if self.cancel():
+        if self.is_under_way:
+            self.cancel()
             self.editor.preview(None)
         elif under := self._under(pointer):
             self._chosen, number = under
@@ -119,9 +121,12 @@ class BridgeTool(LineTool):
             self._delete()
         return is_delete
 
-    def cancel(self) -> bool:
-        was_dragging, self._held = self._held is not None, None
-        return super().cancel() or was_dragging
+    @property
+    def is_under_way(self) -> bool:
+        return self._held is not None or super().is_under_way
+
+    def cancel(self) -> None:
+        self.line = self._held = None
 
     def refresh(self) -> None:
         for each in (self.flip, self.delete):
@@ -138,7 +143,7 @@ class BridgeTool(LineTool):
             is_chosen = bridge == (self._held[0] if self._held else self.chosen)
             hot = self.nearest(bridge.points, self.pointer)
             for number, point in enumerate(bridge.points):
-                ink.handle(point, WORK, number == hot, hollow=not is_chosen)
+                ink.handle(point, WORK, number == hot, is_small=not is_chosen)
         if self.line is not None:
             ink.line(self.line, WORK, 1, dashed=True)
             for end in self.line:
@@ -164,7 +169,7 @@ class BridgeTool(LineTool):
         return None
 
     def _with(self, bridge: Bridge, replacing: Bridge | None = None) -> Recipe:
-        return self.editor.recipe.with_bridge(bridge, replacing)
+        return with_bridge(self.editor.recipe, bridge, replacing, size_of(self.editor.overlay))
 
     def _commit(self, title: str, bridge: Bridge, replacing: Bridge | None = None) -> None:
         recipe, self._chosen = self._with(bridge, replacing), replace(bridge, automatic=False)

@@ -13,6 +13,7 @@ from shapedesk.gui.pages.outline.tools.options import Size
 from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
 from shapedesk.gui.pages.outline.view import View
 from shapedesk.gui.widgets.basics import label
+from shapedesk.workflows.correcting.gestures import meets_bridge
 
 
 class _Brush(Tool):
@@ -36,20 +37,26 @@ class _Brush(Tool):
     def drag(self, pointer: Pointer) -> None:
         if self._points and np.hypot(*(pointer.at - self._points[-1])) > self._radius / 8:
             self._points.append(pointer.at)
-            self.editor.preview(self._recipe())
+            self.preview_at(self._points, self._recipe())
 
     def release(self, pointer: Pointer) -> None:
         if self._points:
             self._points.append(pointer.at)
-            self.commit_at(self._points, "Erase" if self.erases else "Add with the brush", self._recipe())
+            recipe, found = self._recipe(), self.editor.extraction
+            if found and meets_bridge(found, recipe.strokes[-1]):
+                self.editor.remarked.emit("A bridge holds the outline here. Shape it with Bridge (H).")
+            self.commit_at(self._points, "Erase" if self.erases else "Add with the brush", recipe)
         self._points = []
 
     def key(self, key: Qt.Key) -> bool:
         return self.size.key(key)
 
-    def cancel(self) -> bool:
-        was_painting, self._points = bool(self._points), []
-        return was_painting
+    @property
+    def is_under_way(self) -> bool:
+        return bool(self._points)
+
+    def cancel(self) -> None:
+        self._points = []
 
     def paint(self, ink: Ink) -> None:
         if self._points:

@@ -45,9 +45,12 @@ class CropTool(Tool):
             self.editor.commit("Crop", replace(self.editor.recipe, crop=(left, bottom, right, top)))
         self._box = None
 
-    def cancel(self) -> bool:
-        was_dragging, self._box = self._box is not None, None
-        return was_dragging
+    @property
+    def is_under_way(self) -> bool:
+        return self._box is not None
+
+    def cancel(self) -> None:
+        self._box = None
 
     def paint(self, ink: Ink) -> None:
         box = self.editor.recipe.crop if self._box is None else self._box.ravel()

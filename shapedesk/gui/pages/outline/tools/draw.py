@@ -14,7 +14,7 @@ class DrawTool(Pen):
     instruction = "Click, or draw with the button held, all the way round the object."
     clears = ("drawn",)
 
-    _lengths: tuple[int, ...] = ()  # how many pieces there were before each press
+    _lengths: tuple[int, ...] = ()  # how many stops there were before each press
 
     @property
     def hint(self) -> str:
@@ -34,13 +34,13 @@ class DrawTool(Pen):
         self._finish() if len(self.stops) > 2 else self.press(pointer)
 
     def remove(self, pointer: Pointer) -> None:
-        self._step_back()
+        self.step_back()
 
     def key(self, key: Qt.Key) -> bool:
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and len(self.stops) > 2:
             self._finish()
         elif key in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete):
-            self._step_back()
+            self.step_back()
         else:
             return False
         return True
@@ -49,20 +49,19 @@ class DrawTool(Pen):
         super().paint(ink)
         if self.stops:
             if self.pointer:
-                ink.line([self.pieces[-1][-1], self.pointer.at], GUIDE, 1, dashed=True)
-            ink.handle(self.pieces[0][0], is_hot=self._closes(self.pointer))
+                ink.line([self.stops[-1], self.pointer.at], GUIDE, 1, dashed=True)
+            ink.handle(self.stops[0], is_hot=self._closes(self.pointer))
 
     def _closes(self, pointer: Pointer | None) -> bool:
         has_left = any(abs(stop - self.stops[0]).max() * self.view.zoom > 2 * REACH for stop in self.stops)
         return has_left and len(self.stops) > 2 and self.nearest(self.stops[:1], pointer) is not None
 
-    def _step_back(self) -> None:
+    def step_back(self) -> None:
         if self.stops:
-            del self.stops[self._lengths[-1] :], self.pieces[self._lengths[-1] :]
+            del self.stops[self._lengths[-1] :]
             self._lengths = self._lengths[:-1]
 
     def _finish(self) -> None:
-        if self.pointer:
-            self.extend(self.pointer, self.stops[0])
+        self.stops.append(self.stops[0])
         self.editor.commit("Draw the outline", with_drawn(self.editor.recipe, self.path))
         self.cancel()

@@ -74,9 +74,12 @@ class LandmarkTool(Tool):
             self.editor.commit(f"Remove the landmark {name}", recipe)
             self._offer_next()
 
-    def cancel(self) -> bool:
-        was_dragging, self._held = self._held is not None, None
-        return was_dragging
+    @property
+    def is_under_way(self) -> bool:
+        return self._held is not None
+
+    def cancel(self) -> None:
+        self._held = None
 
     def refresh(self) -> None:
         if self._filled_for != self.editor.id:

@@ -1,6 +1,14 @@
 """Look, and change nothing."""
 
+import numpy as np
+from PySide6.QtCore import QSize
+
+from shapedesk.gui.pages.outline.ink import GUIDE, OUTLINE, Ink
+from shapedesk.gui.pages.outline.scene import corners, paint_photograph
 from shapedesk.gui.pages.outline.tools.tool import Tool
+from shapedesk.gui.pages.outline.view import View
+
+_MAP_SIDE, _MAP_GAP = 150, 8
 
 
 class LookTool(Tool):
@@ -12,3 +20,28 @@ class LookTool(Tool):
     @property
     def obstacle(self) -> str:
         return ""
+
+    def paint(self, ink: Ink) -> None:
+        """While most of the photograph is out of sight, a small map in the corner shows the rest."""
+        if not (sheet := self.editor.sheet):
+            return
+        width, height = self.view.size.width(), self.view.size.height()
+        frame = corners(0, 0, sheet.photo.width, sheet.photo.height)
+        extent = np.ptp(self.view.to_screen(frame), axis=0)
+        if np.minimum((width, height) / extent, 1).prod() > 0.6:
+            return
+        small = View()
+        small.size, small.pose = (
+            QSize(*np.ceil(extent / extent.max() * _MAP_SIDE).astype(int).tolist()),
+            self.view.pose,
+        )
+        small.fit(frame, 0)
+        painter = ink.painter
+        painter.save()
+        painter.translate(width - small.size.width() - _MAP_GAP, height - small.size.height() - _MAP_GAP)
+        painter.setClipRect(-2, -2, small.size.width() + 4, small.size.height() + 4)
+        paint_photograph(painter, small, sheet.copies, 1)
+        inset = Ink(painter, small)
+        inset.line(frame, GUIDE, 1, closed=True)
+        inset.line(self.view.to_photo(corners(0, 0, width, height)), OUTLINE, closed=True)
+        painter.restore()

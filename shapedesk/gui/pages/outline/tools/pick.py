@@ -36,9 +36,13 @@ class PickTool(Tool):
             document.run(
                 f"add {pointer.at}",
                 lambda project, _: add_object(project, item, sheet, pointer.at),
-                lambda id: editor.remarked.emit(f"Added {id}."),
+                self._added,
                 on_error=editor.remarked.emit,
             )
+
+    def _added(self, id: str) -> None:
+        self.editor.added.emit(id)
+        self.editor.remarked.emit(f"Added {id}.")
 
     def paint(self, ink: Ink) -> None:
         if self.editor.recipe.pick:

@@ -44,7 +44,7 @@ class PullTool(Tool):
             snaps = self.snap.isChecked() and not pointer.control and self.editor.picture
             target = snaps.snap(pointer.at, 0.7 * REACH / self.view.zoom) if snaps else pointer.at
             self._path = self._pulled(*self._held, target)
-            self.editor.preview(self._recipe())
+            self.preview_at(self._path, self._recipe())
 
     def release(self, pointer: Pointer) -> None:
         if self._held and pointer.is_dragged:
@@ -55,9 +55,12 @@ class PullTool(Tool):
     def key(self, key: Qt.Key) -> bool:
         return self.size.key(key)
 
-    def cancel(self) -> bool:
-        was_dragging, self._held, self._path = self._held is not None, None, ()
-        return was_dragging
+    @property
+    def is_under_way(self) -> bool:
+        return self._held is not None
+
+    def cancel(self) -> None:
+        self._held, self._path = None, ()
 
     def refresh(self) -> None:
         self.snap.setEnabled(self.editor.picture is not None)

@@ -17,8 +17,6 @@ class RedrawTool(Pen):
     def release(self, pointer: Pointer) -> None:
         self.drag(pointer)
         if len(self.stops) > 1:
-            recipe = self.editor.recipe
-            self.commit_at(
-                self.path, "Redraw a stretch", replace(recipe, redrawn=(*recipe.redrawn, self.path))
-            )
+            recipe, path = self.editor.recipe, self.path
+            self.commit_at(path, "Redraw a stretch", replace(recipe, redrawn=(*recipe.redrawn, path)))
         self.cancel()

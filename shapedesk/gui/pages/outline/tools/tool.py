@@ -9,11 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from shapedesk.extraction.recipe import Recipe
+from shapedesk.geometry.axes import Side
 from shapedesk.geometry.curves import nearest_place
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.ink import Ink
 from shapedesk.gui.pages.outline.view import View
-from shapedesk.workflows.correcting.gestures import is_on_unused_side
+from shapedesk.workflows.correcting.gestures import mirroring, side_of
 
 REACH = 10  # screen pixels within which the mouse takes hold of something
 
@@ -88,9 +89,16 @@ class Tool:
 
     def typed(self, digit: str) -> None: ...
 
-    def cancel(self) -> bool:
-        """Forget a gesture that is under way, and say whether there was one."""
+    @property
+    def is_under_way(self) -> bool:
         return False
+
+    def cancel(self) -> None:
+        """Forget a gesture that is under way."""
+
+    def step_back(self) -> None:
+        """Undo, in the middle of a gesture."""
+        self.cancel()
 
     def refresh(self) -> None:
         """Bring the options up to date."""
@@ -113,14 +121,21 @@ class Tool:
         place = nearest_place(points, pointer.at, closed)[1]
         return place if np.hypot(*(place - pointer.at)) * self.view.zoom <= reach else None
 
+    def preview_at(self, points: ArrayLike, recipe: Recipe) -> None:
+        """Preview work at some positions. A vessel is mirrored from their side, unless one was chosen."""
+        self.editor.preview(mirroring(recipe, self._side_of(points)))
+
     def commit_at(self, points: ArrayLike, title: str, recipe: Recipe) -> None:
-        """Commit work that was done at some positions, and say so if it cannot show there."""
-        found = self.editor.extraction
-        if found and is_on_unused_side(found, points):
+        side = self._side_of(points)
+        recipe = mirroring(recipe, side)
+        if side and recipe.side not in (side, Side.MEAN):
             self.editor.remarked.emit(
-                "The other side is mirrored over this one. Choose the side with the Axis tool (Y)."
+                f"The {recipe.side} side is mirrored over this one. Axis (Y) changes that."
             )
         self.editor.commit(title, recipe)
+
+    def _side_of(self, points: ArrayLike) -> Side | None:
+        return side_of(self.editor.extraction, points) if self.editor.extraction else None
 
 
 class LineTool(Tool):
@@ -164,9 +179,12 @@ class LineTool(Tool):
             line, self.line = np.array([self.line[0], self.end_at(pointer)]), None
             self.drawn(line) if self._is_long(line) else self.editor.preview(None)
 
-    def cancel(self) -> bool:
-        was_drawing, self.line = self.line is not None, None
-        return was_drawing
+    @property
+    def is_under_way(self) -> bool:
+        return self.line is not None
+
+    def cancel(self) -> None:
+        self.line = None
 
     def _is_long(self, line: np.ndarray) -> bool:
         return bool(np.hypot(*(line[1] - line[0])) * self.view.zoom > REACH / 2)

@@ -49,9 +49,12 @@ class TurnTool(Tool):
             self._turn(degrees)
         return bool(degrees)
 
-    def cancel(self) -> bool:
-        was_turning, self._bearing = self._bearing is not None, None
-        return was_turning
+    @property
+    def is_under_way(self) -> bool:
+        return self._bearing is not None
+
+    def cancel(self) -> None:
+        self._bearing = None
 
     def paint(self, ink: Ink) -> None:
         width, height = self.view.size.width(), self.view.size.height()
