@@ -101,7 +101,7 @@ def test_a_gesture_that_leaves_nothing_is_refused_and_leaves_no_step(two):
     before = two.item
     two.take("Crop")
     two.drag((10, 10), (100, 100))
-    assert two.item == before and "not changed" in two.canvas.remark
+    assert two.item == before and "Nothing was changed" in two.canvas.remark
     assert two.document.undo_stack.count() == 0 and two.editor.recipe == Recipe()
 
 

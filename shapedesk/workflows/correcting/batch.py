@@ -101,7 +101,8 @@ def plan_settings(
 
 def carry_out(project: Project, plan: Plan, title: str, progress: Progress = QUIET) -> Outcome:
     """Trace what a plan changes, on all cores. The caller applies the edit, so a stop changes nothing."""
-    items = [project.items[id] for id in plan.recipes if id in project.items]
+    before = project.items
+    items = [before[id] for id in plan.recipes if id in before]
     groups: dict[object, list[Item]] = defaultdict(list)  # a plate is read once
     for item in items:
         groups[item.photo or item.id].append(item)
@@ -124,7 +125,8 @@ def carry_out(project: Project, plan: Plan, title: str, progress: Progress = QUI
         elif now:
             problems.append(f"{item.id}: {_OVERTAKEN}")
     for id, values in plan.scales.items():
-        changes[id] = changes.get(id, {}) | values
+        if id in latest and id in before and latest[id].scale == before[id].scale:
+            changes[id] = changes.get(id, {}) | values
     return Outcome(plan, Edit(title, changes, expected=expected), problems)
 
 

@@ -47,6 +47,13 @@ def with_pick(recipe: Recipe, position: ArrayLike, keeps_work: bool = False) -> 
     return Recipe(by_hand=recipe.by_hand, crop=recipe.crop, pick=picked.pick).with_settings_of(recipe)
 
 
+def with_crop(recipe: Recipe, corners: np.ndarray) -> Recipe:
+    """A picked object that is cropped away is no longer the one that is meant."""
+    (left, bottom), (right, top) = np.sort(corners, axis=0).round().tolist()
+    is_inside = recipe.pick and left < recipe.pick[0] < right and bottom < recipe.pick[1] < top
+    return replace(recipe, crop=(left, bottom, right, top), pick=recipe.pick if is_inside else None)
+
+
 def with_drawn(recipe: Recipe, path: Points) -> Recipe:
     """A drawn outline takes the place of the traced one, and of the repairs that it needed."""
     return replace(recipe, drawn=path, strokes=(), cuts=(), redrawn=(), bridges=())

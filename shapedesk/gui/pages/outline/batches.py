@@ -51,7 +51,7 @@ class Batches(QObject):
         if accepted := plan_settings(project, project.items, {"vessel": is_on}).accepted:
             text = (
                 f"You have accepted {count(len(accepted), 'outline')} {'with' if is_on else 'without'} "
-                "handles. If those change too, they go back to be reviewed."
+                "handles. Any that changes goes back to be reviewed."
             )
             offer(
                 self._page,

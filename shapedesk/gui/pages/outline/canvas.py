@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QWidget
 
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.ink import Ink
-from shapedesk.gui.pages.outline.scene import corners, paint_object, paint_photograph
+from shapedesk.gui.pages.outline.scene import Layer, corners, paint_object, paint_photograph
 from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
 from shapedesk.gui.pages.outline.view import View
 from shapedesk.gui.theme import colours
@@ -44,8 +44,7 @@ class Canvas(QWidget):
         self.remark = ""
         self._shows_whole = False
         self._others: list[np.ndarray] = []
-        self._backdrop = QPixmap()
-        self._backdrop_of: tuple[object, ...] = ()
+        self._photograph, self._outline = Layer(self), Layer(self)
         self._pressed: Pointer | None = None
         self._panning_from: np.ndarray | None = None
         self._space_is_down = False
@@ -101,6 +100,7 @@ class Canvas(QWidget):
         item = self.editor.item
         others = beside(self.editor.document.project, item) if item and item.photo else []
         self._others = [overlay_of(each)[:: 1 + len(each.outline.points) // 80] for each in others]
+        self._outline.forget()
 
     def _open(self) -> None:
         self.view.pose = self._pose()
@@ -243,13 +243,11 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         editor = self.editor
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._photograph())
+            painter.drawPixmap(0, 0, self._scene())
             ink = Ink(painter, self.view)
             if not editor.item:
                 ink.chip(self.rect().center().toPointF(), "Finding the worst outlines…")
                 return
-            if not self.is_bare:
-                paint_object(ink, editor, self._others)
             if not self.tool.obstacle:
                 self.tool.paint(ink)
             waiting = "Tracing…" if editor.sheet or not editor.item.photo else "Opening the photograph…"
@@ -258,17 +256,23 @@ class Canvas(QWidget):
             if text := problem or self.remark or (waiting if is_slow else ""):
                 ink.chip(QPointF(self.width() / 2, self.height() - 22), text)
 
-    def _photograph(self) -> QPixmap:
-        """Kept until the view moves, since a gesture repaints only the lines."""
-        copies, density = self.editor.copies, self.devicePixelRatioF()
-        item, theme = self.editor.item, colours()
-        ground = theme.line if item and item.photo else theme.field
-        wanted = (copies, self.view.matrix.tobytes(), self.size(), density, ground)
-        if wanted != self._backdrop_of:
-            self._backdrop, self._backdrop_of = QPixmap(self.size() * density), wanted
-            self._backdrop.setDevicePixelRatio(density)
-            self._backdrop.fill(QColor(ground))
+    def _scene(self) -> QPixmap:
+        editor, view, density = self.editor, self.view, self.devicePixelRatioF()
+        item, copies = editor.item, editor.copies
+        ground = QColor(colours().line if item and item.photo else colours().field)
+
+        def photograph(painter: QPainter) -> None:
+            painter.fillRect(self.rect(), ground)
             if copies:
-                with QPainter(self._backdrop) as painter:
-                    paint_photograph(painter, self.view, copies, density)
-        return self._backdrop
+                paint_photograph(painter, view, copies, density)
+
+        def outline(painter: QPainter) -> None:
+            painter.drawPixmap(0, 0, backdrop)
+            paint_object(Ink(painter, view), editor, self._others)
+
+        seen = (copies, view.matrix.tobytes(), ground)
+        backdrop = self._photograph.of(seen, photograph)
+        if self.is_bare or not item:
+            return backdrop
+        drawn = (editor.shown[0], editor.extraction, editor.recipe.crop, editor.has_drifted)
+        return self._outline.of((*seen, *drawn), outline)

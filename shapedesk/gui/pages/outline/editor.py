@@ -231,7 +231,7 @@ class Editor(QObject):
         if isinstance(last, _Correction) and last.came_to_nothing(id):
             last.setObsolete(True)
             stack.undo()
-        self.remarked.emit(f"{id} was not changed. {problem}".removesuffix(" Undo the last one."))
+        self.remarked.emit(f"Nothing was changed. {problem.partition(' Undo ')[0]}")
 
     def _arrived(self, photo: Photo, sheet: Sheet) -> None:
         if photo == self._photo:

@@ -18,7 +18,7 @@ from shapedesk.workflows import object_table
 
 _SIDE = 84
 _NAMES = {"rim_diameter": "Rim ⌀", "foot_diameter": "Foot ⌀", "greatest_diameter": "Widest ⌀"}
-_MILLISECONDS = 120
+_MILLISECONDS = 250
 
 
 class ResultPanel(QWidget):

@@ -100,6 +100,7 @@ class ReviewBar(QWidget):
         if not item:
             return
         editor.interrupt()
+        editor.preview(None)
         if status != item.status:
             title = VERBS[status].format(item.id)
             recipe = recipe_for_status(document.project, item, editor.recipe, status)

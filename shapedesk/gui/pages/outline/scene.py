@@ -1,10 +1,11 @@
 """What is drawn of an object, whichever tool is in hand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QWidget
 
 from shapedesk.geometry.curves import transformed
 from shapedesk.geometry.landmarks import heading
@@ -20,6 +21,27 @@ _FORMATS = {
     4: QImage.Format.Format_RGBA8888,
 }
 _CRISP = 4  # from this zoom on, pixels show as squares
+
+
+class Layer:
+    """A picture the size of a widget, kept until what it shows changes. Often only the tool moves."""
+
+    def __init__(self, widget: QWidget) -> None:
+        self._widget, self._picture = widget, QPixmap()
+        self._shows: object = None
+
+    def of(self, shows: object, paint: Callable[[QPainter], None]) -> QPixmap:
+        size, density = self._widget.size(), self._widget.devicePixelRatioF()
+        if (shows, size, density) != self._shows:
+            self._picture, self._shows = QPixmap(size * density), (shows, size, density)
+            self._picture.setDevicePixelRatio(density)
+            with QPainter(self._picture) as painter:
+                painter.setFont(self._widget.font())
+                paint(painter)
+        return self._picture
+
+    def forget(self) -> None:
+        self._shows = None
 
 
 def paint_photograph(painter: QPainter, view: View, copies: Copies, density: float) -> None:

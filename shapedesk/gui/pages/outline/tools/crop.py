@@ -1,13 +1,12 @@
 """Leave out the part of a photograph that misleads the tracing."""
 
-from dataclasses import replace
-
 import numpy as np
 from PySide6.QtCore import Qt
 
 from shapedesk.gui.pages.outline.ink import GUIDE, Ink
 from shapedesk.gui.pages.outline.scene import corners
 from shapedesk.gui.pages.outline.tools.tool import REACH, Pointer, Tool
+from shapedesk.workflows.correcting.gestures import with_crop
 
 
 class CropTool(Tool):
@@ -41,8 +40,7 @@ class CropTool(Tool):
     def release(self, pointer: Pointer) -> None:
         if self._box is not None and pointer.is_dragged:
             self.drag(pointer)
-            left, bottom, right, top = np.sort(self._box, axis=0).round().ravel().tolist()
-            self.editor.commit("Crop", replace(self.editor.recipe, crop=(left, bottom, right, top)))
+            self.editor.commit("Crop", with_crop(self.editor.recipe, self._box))
         self._box = None
 
     @property

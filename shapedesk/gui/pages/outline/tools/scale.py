@@ -101,9 +101,9 @@ class ScaleTool(LineTool):
         except ShapedeskError as error:
             editor.remarked.emit(str(error))
             return
+        editor.wants_keyboard.emit()
         editor.document.edit(edit)
         editor.remarked.emit(f"{edit.title}.")
-        editor.wants_keyboard.emit()
 
     def _forget(self) -> None:
         self.editor.document.edit(remove_scale([self.editor.id or ""]))
