@@ -7,8 +7,8 @@ import numpy as np
 from shapedesk.analysis.neighbours import Neighbours
 
 # Nothing is close when an object is stranger than this share of the known ones, and by a clear margin.
-_KNOWN_SHARE = 0.97
-_LEAST_LIMIT = 1.5
+_KNOWN_SHARE = 0.95
+_LEAST_LIMIT = 4 / 3
 # A class's own spacing is pulled towards everyone's, as strongly as this many more members would pull it.
 _PRIOR_MEMBERS = 2
 

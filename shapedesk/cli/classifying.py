@@ -119,17 +119,23 @@ def parallels(
     query: Annotated[str, typer.Argument(metavar="ID|PHOTOGRAPH", show_default=False)],
     parameters: dict[str, Any],
     method: Method = "auto",
-    most: Annotated[int, typer.Option(min=1, metavar="N", help="How many to list.")] = 5,
+    most: Annotated[int, typer.Option(min=1, max=100, metavar="N", help="How many to list.")] = 5,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FIGURE", help="Draw the outline over each of them."),
+    ] = None,
 ) -> None:
     """List the nearest objects to one of the project's, or to a photograph, which is not imported."""
-    from shapedesk.workflows.classifying.parallels import find_parallels
+    from shapedesk.workflows.classifying.parallels import find_parallels, object_for, save_overlays
 
     opened = open_project(project)
     if query not in opened.items and not Path(query).is_file():
         raise ShapedeskError(f"{query} is neither a file nor the id of an object in {opened.path.name}.")
     with progress_bar() as progress:
-        sought = query if query in opened.items else Path(query)
+        sought = object_for(opened, query if query in opened.items else Path(query))
         found = find_parallels(opened, sought, method, parameters, most=most, progress=progress)
+    if output:
+        save_overlays(opened, sought, found, output)
     print("id\tclass\tdistance")
     for id, distance in found.items():
         print(f"{id}\t{opened.items[id].label or ''}\t{distance:.3f}")

@@ -9,6 +9,7 @@ from shapedesk.analysis.scores import row_shares
 from shapedesk.figures.paper import new_figure
 
 _MOST_NUMBERED = 20
+_MOST_ACROSS = 3
 
 
 def confusion_figure(classes: Sequence[str], matrices: Mapping[str, np.ndarray]) -> Figure:
@@ -17,9 +18,13 @@ def confusion_figure(classes: Sequence[str], matrices: Mapping[str, np.ndarray])
     side = float(np.clip(0.38 * count, 2.6, max(6.5, min(0.11 * count, 16))))
     font = min(9.0, 60 * side / count)
     margin = 0.6 + font / 125 * max(map(len, classes))
-    figure = new_figure(side * len(matrices) + margin + 0.9, side + margin + 0.4)
-    panels = figure.subplots(1, len(matrices), sharey=True, squeeze=False)[0]
-    for axes, (title, confusion) in zip(panels, matrices.items(), strict=True):
+    across = min(len(matrices), _MOST_ACROSS)
+    down = -(-len(matrices) // across)
+    figure = new_figure(side * across + margin + 0.9, (side + margin + 0.5) * down)
+    panels = figure.subplots(down, across, sharey=True, squeeze=False)
+    for axes in panels.flat[len(matrices) :]:
+        axes.remove()
+    for axes, (title, confusion) in zip(panels.flat, matrices.items(), strict=False):
         shares = row_shares(confusion)[:, :count]
         image = axes.imshow(100 * shares, cmap="Blues", vmin=0, vmax=100, interpolation="none")
         axes.set(title=title, xlabel="Predicted class")
@@ -32,8 +37,11 @@ def confusion_figure(classes: Sequence[str], matrices: Mapping[str, np.ndarray])
                 share = shares[row, column]
                 ink = "white" if share > 0.55 else "black"
                 axes.text(column, row, f"{100 * share:.0f}", ha="center", va="center", color=ink, fontsize=8)
-    panels[0].set_ylabel("Given class")
+    for axes in panels[:, 0]:
+        axes.set_ylabel("Given class")
     figure.colorbar(
-        image, cax=panels[-1].inset_axes((1 + 0.12 / side, 0, 0.12 / side, 1)), label="% of the given class"
+        image,
+        cax=panels[0, -1].inset_axes((1 + 0.12 / side, 0, 0.12 / side, 1)),
+        label="% of the given class",
     )
     return figure

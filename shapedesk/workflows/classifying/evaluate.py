@@ -173,7 +173,7 @@ def evaluate_plans(
     notes = (*examples.notes, *measurer.notes, *[_OPTIMISTIC] * optimistic)
     progress.begin(f"Scoring {approach.method}", sum(len(plan.splits) for plan in plans))
     return [
-        Evaluation(
+        Evaluation.of(
             plan, approach, run_trials(examples.sample, learner, plan.splits, optimistic, progress), notes
         )
         for plan in plans

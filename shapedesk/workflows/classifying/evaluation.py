@@ -33,7 +33,7 @@ class Plan:
     def is_out_of_date(self, project: Project) -> bool:
         return bool(changed_since(self.basis, project.collection, self.examples.columns))
 
-    @property
+    @cached_property
     def test_to_train(self) -> float:
         """Counted in groups, since those are what is drawn independently."""
         groups = self.examples.sample.groups
@@ -51,7 +51,20 @@ class Evaluation:
     plan: Plan
     approach: Approach
     trials: Sequence[Trial]  # one for each split
+    ci95: tuple[float, float]
     notes: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls, plan: Plan, approach: Approach, trials: Sequence[Trial], notes: tuple[str, ...]
+    ) -> "Evaluation":
+        return cls(
+            plan,
+            approach,
+            trials,
+            interval(np.array([each.f1 for each in trials]), plan.test_to_train),
+            notes,
+        )
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -65,10 +78,6 @@ class Evaluation:
     @property
     def f1(self) -> float:
         return float(self.scores.mean())
-
-    @cached_property
-    def ci95(self) -> tuple[float, float]:
-        return interval(self.scores, self.plan.test_to_train)
 
     @property
     def baseline(self) -> float:

@@ -16,7 +16,7 @@ from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.approach import AUTO, Approach
 from shapedesk.workflows.classifying.examples import Examples
 from shapedesk.workflows.classifying.shortlisting import Shortlister, blocks
-from shapedesk.workflows.compare import distances
+from shapedesk.workflows.compare import distances, embed
 
 EXACT_OBJECTS = 2000
 _LANDMARKS = 1000
@@ -69,8 +69,7 @@ class Measurer:
         """The distances that a model judges by."""
         if len(self._columns) == len(self._examples.items):
             return {method: self.to_examples(method, rows, progress) for method in self.methods}
-        landmarks = [self._examples.items[each] for each in self._columns]
-        return {method: self._measure(method, rows, landmarks, progress) for method in self.methods}
+        return {method: self._to_landmarks(method, rows, progress) for method in self.methods}
 
     def to_examples(self, method: str, rows: Sequence[Item], progress: Progress) -> np.ndarray:
         """A pair that is on no shortlist is infinitely far apart."""
@@ -100,6 +99,16 @@ class Measurer:
 
     def blocks(self, count: int) -> Iterator[slice]:
         return blocks(count, len(self._examples.items))
+
+    def _to_landmarks(self, method: str, rows: Sequence[Item], progress: Progress) -> np.ndarray:
+        from sklearn.metrics import euclidean_distances
+
+        items = self._examples.items
+        if not METHODS[method].embedding:
+            return self._measure(method, rows, [items[each] for each in self._columns], progress)
+        # Fitted to all the examples, as the parallels need it, so that it is fitted only once.
+        vectors = embed(self._project, method, self.methods[method], rows, items, progress)
+        return euclidean_distances(vectors.rows, vectors.columns[self._columns]).astype(np.float32)
 
     def _measure(
         self, method: str, rows: Sequence[Item], columns: Sequence[Item], progress: Progress

@@ -44,7 +44,7 @@ def figure_of(result: Result) -> "Figure":
 
     if isinstance(result, ExpertTest):
         program = result.program
-        panels = {f"Expert: F1 {result.f1:.3f}": result.confusion, _title(program): program.confusion}
+        panels = {f"expert\nF1 {result.f1:.3f}": result.confusion, _title(program): program.confusion}
         return confusion_figure(program.classes, panels)
     if not isinstance(result, Ranking | LearningCurve):
         several = [result] if isinstance(result, Evaluation) else result
@@ -122,7 +122,7 @@ def with_interval(evaluation: Evaluation) -> str:
 
 
 def _title(evaluation: Evaluation) -> str:
-    return f"{evaluation.approach.method}: F1 {evaluation.f1:.3f} (guessing: {evaluation.baseline:.3f})"
+    return f"{evaluation.approach.method}\nF1 {evaluation.f1:.3f} (guessing: {evaluation.baseline:.3f})"
 
 
 def _figures(values: Iterable[float]) -> list[str]:

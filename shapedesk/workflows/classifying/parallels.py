@@ -1,6 +1,6 @@
 """The nearest objects to an object or to a photograph, and where two outlines differ."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from shapedesk.workflows.classifying.approach import AUTO, Approach
 from shapedesk.workflows.classifying.classify import Classification, Prediction
 from shapedesk.workflows.classifying.measuring import EXACT_OBJECTS
 from shapedesk.workflows.compare import distances
+from shapedesk.workflows.export import guard
 from shapedesk.workflows.groups import group_keys
 
 
@@ -57,8 +58,7 @@ def find_parallels(
 
     Views of one object count as one. A distance of 1 is the query's mean distance from all the objects.
     """
-    if not isinstance(query, Item):
-        query = read_photograph(project, query) if isinstance(query, Path) else project.item(query)
+    query = object_for(project, query)
     items = [item for item in project.items.values() if item.whole]
     if not items:
         raise ShapedeskError(f"{project.path.name} has no whole objects to compare with. Import some first.")
@@ -81,6 +81,12 @@ def find_parallels(
     return {items[column].id: float(distance) for column, distance in found if column != NOBODY}
 
 
+def object_for(project: Project, query: str | Path | Item) -> Item:
+    if isinstance(query, Item):
+        return query
+    return read_photograph(project, query) if isinstance(query, Path) else project.item(query)
+
+
 def read_photograph(project: Project, path: Path) -> Item:
     """An object traced as an import would trace it. It is not added to the project."""
     from shapedesk.extraction.pipeline import Picture, extract
@@ -101,3 +107,24 @@ def read_photograph(project: Project, path: Path) -> Item:
 
 def overlaid(project: Project, first: Item, second: Item) -> Overlay:
     return overlay(first.outline, second.outline, rotate=not project.upright)
+
+
+def save_overlays(project: Project, item: Item, parallels: Iterable[str], path: str | Path) -> None:
+    from shapedesk.figures.overlays import overlay_figure
+    from shapedesk.figures.paper import save_figure
+
+    path = Path(path)
+    guard(project, path)
+    if (
+        item.photo
+        and path.exists()
+        and (source := project.locate(item.photo)).exists()
+        and path.samefile(source)
+    ):
+        raise ShapedeskError(
+            f"{path} is the photograph itself, so it is not written over. Choose another name."
+        )
+    others = [project.item(id) for id in parallels]
+    panels = {f"{other.id}\n{other.label or ''}": overlaid(project, item, other) for other in others}
+    name = item.id if item.id in project.items else Path(item.id).name
+    save_figure(overlay_figure(f"{name} over its parallels", panels), path)

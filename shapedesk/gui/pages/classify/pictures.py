@@ -6,15 +6,12 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from shapedesk.figures.overlays import GAP_COLOURS, WIDEST_GAP
 from shapedesk.geometry.overlay import Overlay
 from shapedesk.gui.document import Document
 from shapedesk.gui.theme import colours
 from shapedesk.gui.thumbnails import polygon
 from shapedesk.project.item import Item
-
-# From no gap to `_WIDEST_GAP`. Blue against orange and red suits every kind of colour vision.
-_RAMP = ("#3d8fd1", "#f0b429", "#d7301f")
-_WIDEST_GAP = 0.05
 
 
 class _Square(QWidget):
@@ -90,18 +87,20 @@ class OverlayView(_Square):
         painter.setBrush(QColor(colours().line))
         (painter.drawPolygon if second.isClosed() else painter.drawPolyline)(second)
         for ends, gap in zip(pairwise(self.overlay.first.tolist()), self.overlay.gaps.tolist(), strict=False):
-            painter.setPen(QPen(_shade(gap / _WIDEST_GAP), 2.6 / scale, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(QPen(_shade(gap / WIDEST_GAP), 2.6 / scale, c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(*(QPointF(*end) for end in ends))
 
     def _draw_key(self, painter: QPainter, place: QRectF) -> None:
-        words = ("same", f"{_WIDEST_GAP:.0%} apart")
+        words = ("same", f"{WIDEST_GAP:.0%} apart")
         painter.setPen(QColor(colours().muted))
         for word, side in zip(words, (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight), strict=True):
             painter.drawText(place, side | Qt.AlignmentFlag.AlignVCenter, word)
         left, right = (self.fontMetrics().horizontalAdvance(word) + 6 for word in words)
         bar = QRectF(place.left() + left, place.center().y() - 2, max(place.width() - left - right, 0), 5)
         ramp = QLinearGradient(bar.topLeft(), bar.topRight())
-        ramp.setStops([(at / (len(_RAMP) - 1), QColor(colour)) for at, colour in enumerate(_RAMP)])
+        ramp.setStops(
+            [(at / (len(GAP_COLOURS) - 1), QColor(colour)) for at, colour in enumerate(GAP_COLOURS)]
+        )
         painter.fillRect(bar, ramp)
 
 
@@ -114,5 +113,5 @@ def mixed(start: str, end: str, share: float) -> QColor:
 
 
 def _shade(share: float) -> QColor:
-    step, within = divmod(min(share, 0.999) * (len(_RAMP) - 1), 1)
-    return mixed(_RAMP[int(step)], _RAMP[int(step) + 1], within)
+    step, within = divmod(min(share, 0.999) * (len(GAP_COLOURS) - 1), 1)
+    return mixed(GAP_COLOURS[int(step)], GAP_COLOURS[int(step) + 1], within)
