@@ -1,6 +1,7 @@
 """How far apart classes are, and whether chance could have done it. Classes are coded 0, 1, 2 and so on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -47,17 +48,25 @@ def permanova(
     """One-way permutational analysis of variance (Anderson 2001). Some class needs two members."""
     squares, sizes = distances**2, np.bincount(codes)
     total = squares.sum() / (2 * len(codes))
-    if not total > 0:
-        return Test(0.0, 0.0, 1.0)
-    by_class = np.argsort(codes, kind="stable")
-    within = _within(squares, by_class[None], sizes)[0]
-    as_tight = sum(
-        int((_within(squares, orders, sizes) <= within + 1e-10 * total).sum())
-        for orders in shuffles(len(codes), permutations, seed, progress)
-    )
-    between = max(total - within, 0.0)
-    f = between / (len(sizes) - 1) / (within / (len(codes) - len(sizes))) if within > 0 else np.inf
-    return Test(float(f), float(between / total), (as_tight + 1) / (permutations + 1))
+    return _shuffled(partial(_within, squares, sizes), total, codes, permutations, seed, progress)
+
+
+def anova(
+    values: np.ndarray,
+    codes: np.ndarray,
+    permutations: int = PERMUTATIONS,
+    seed: int = 0,
+    progress: Progress = QUIET,
+) -> Test:
+    """The same test of one variable. Of the distances to the centres, it is PERMDISP (Anderson 2006)."""
+    centred, sizes = values - values.mean(), np.bincount(codes)
+    # Spreads that differ only by rounding do not differ.
+    total = centred @ centred if centred.std() > 1e-6 * np.abs(values).max() else 0.0
+
+    def within(orders: np.ndarray) -> np.ndarray:
+        return total - np.add.reduceat(centred[orders], sizes.cumsum() - sizes, axis=1) ** 2 @ (1 / sizes)
+
+    return _shuffled(within, total, codes, permutations, seed, progress)
 
 
 def pairwise_permanova(
@@ -86,15 +95,40 @@ def shuffles(count: int, permutations: int, seed: int, progress: Progress) -> It
         yield random.permuted(np.tile(np.arange(count), (min(at_once, permutations - done), 1)), axis=1)
 
 
-def _within(squares: np.ndarray, orders: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """The sum of squares within classes, if each order is dealt out to classes of these sizes."""
-    sums = np.zeros(len(orders))
+def _shuffled(
+    within_of: Callable[[np.ndarray], np.ndarray],
+    total: float,
+    codes: np.ndarray,
+    permutations: int,
+    seed: int,
+    progress: Progress,
+) -> Test:
+    """`within_of` gives the sum of squares within classes, if each of some orders is dealt out to them."""
+    if not total > 0:
+        return Test(0.0, 0.0, 1.0)
+    within, classes = within_of(np.argsort(codes, kind="stable")[None])[0], codes.max() + 1
+    as_tight = sum(
+        int((within_of(orders) <= within + 1e-10 * total).sum())
+        for orders in shuffles(len(codes), permutations, seed, progress)
+    )
+    between = max(total - within, 0.0)
+    f = between / (classes - 1) / (within / (len(codes) - classes)) if within > 1e-12 * total else np.inf
+    return Test(float(f), float(between / total), (as_tight + 1) / (permutations + 1))
+
+
+def _within(squares: np.ndarray, sizes: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    sums, count = np.zeros(len(orders)), len(squares)
     for members in np.split(orders, sizes.cumsum()[:-1], axis=1):
         size = members.shape[1]
-        if 10 * size < len(squares):  # looking up a few cells beats multiplying them all
-            sums += squares[members[:, :, None], members[:, None]].sum(axis=(1, 2)) / (2 * size)
-        else:
-            chosen = np.zeros(orders.shape)
-            np.put_along_axis(chosen, members, 1, axis=1)
-            sums += np.einsum("ij,ij->i", chosen @ squares, chosen) / (2 * size)
+        if 8 * size < count:  # looking up a few cells beats multiplying them all
+            first, second = np.triu_indices(size, 1)
+            sums += squares.take(members[:, first] * count + members[:, second]).sum(axis=1) / size
+            continue
+        chosen = np.zeros(orders.shape)
+        np.put_along_axis(chosen, members, 1, axis=1)
+        inside = np.einsum("ij,ij->i", chosen @ squares, chosen)
+        if len(sizes) == 2:  # the other class has the rest of the table
+            rest = squares.sum() - 2 * chosen @ squares.sum(axis=0) + inside
+            return inside / (2 * size) + rest / (2 * (count - size))
+        sums += inside / (2 * size)
     return sums

@@ -1,6 +1,5 @@
 """A morph as a strip of steps, as a stage on which it plays, and as an animation."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +18,7 @@ _MATCHED = 2 * len(COLOURS)
 _STRIP_ACROSS = 13
 _ASIDE = 0.6  # the size of the two ends, beside that of the moving shape
 _FRAME_MILLISECONDS, _REST_MILLISECONDS = 40, 700
+_GIF_FRAMES = 36
 _RING = np.exp(2j * np.pi * np.linspace(0, 1, 13))[:, None].view(float)
 
 
@@ -99,13 +99,19 @@ class Film:
 
     def write_gif(self, path: Path, matched: bool, grid: bool, progress: Progress) -> None:
         """There and back, for ever, with a rest at each stop."""
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
         from PIL import Image
 
-        times, pictures = self.times(max(100 // len(self.legs) // 3, 10) + 1), []
+        times, pictures = self.times(max(_GIF_FRAMES // len(self.legs), 10) + 1), list[Image.Image]()
         progress.begin("Drawing the animation", len(times))
         for time in times:
-            self.stage(time, matched, grid).figure().savefig(png := io.BytesIO(), format="png", dpi=120)
-            pictures.append(Image.open(png).convert("RGB").quantize(128, dither=Image.Dither.NONE))
+            (figure := self.stage(time, matched, grid).figure()).set_dpi(120)
+            (canvas := FigureCanvasAgg(figure)).draw()
+            picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+            # One palette for all, or the colours would flicker.
+            pictures.append(
+                picture.quantize(palette=pictures[0] if pictures else None, dither=Image.Dither.NONE)
+            )
             progress.advance()
         order = [*range(len(times)), *range(len(times) - 2, 0, -1)]
         waits = [_FRAME_MILLISECONDS if times[at] % 1 else _REST_MILLISECONDS for at in order]

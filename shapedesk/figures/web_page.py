@@ -58,17 +58,15 @@ class WebPage:
         self._parts.append(f'<div class="tiles">{"".join(map(_tile, tiles))}</div>')
 
     def figure(self, figure: Figure, name: str, caption: str, numbers: str) -> None:
-        figure.savefig(
-            text := io.StringIO(),
-            format="svg",
-            dpi=200,
-            metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")),
-        )
+        text, unsigned = io.StringIO(), dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(text, format="svg", dpi=200, bbox_inches="tight", metadata=unsigned)
         drawing, self._figures = text.getvalue(), self._figures + 1
-        inches = figure.get_figwidth() * _ENLARGED
-        size = f'role="img" aria-label="{escape(name)}" style="max-width: {inches:.2f}in"'
+
+        def fluid(size: re.Match[str]) -> str:
+            return f'aria-label="{escape(name)}" style="max-width: {float(size[1]) * _ENLARGED:.0f}pt"'
+
         inline = re.sub(
-            r'width="[\d.]+pt" height="[\d.]+pt"', lambda _: size, drawing[drawing.index("<svg") :], count=1
+            r'width="([\d.]+)pt" height="[\d.]+pt"', fluid, drawing[drawing.index("<svg") :], count=1
         )
         links = _link("SVG", f"{name}.svg", drawing) + _link("CSV", f"{name}.csv", numbers)
         words = f"<b>Figure {self._figures}.</b> {escape(caption)} {links}"

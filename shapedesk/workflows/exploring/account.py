@@ -15,18 +15,30 @@ from shapedesk.workflows.exploring.members import included, sentences
 from shapedesk.workflows.exploring.space import ShapeSpace
 
 _CLASSIFIERS = {"knn": "their nearest neighbours", "kernel": "kernel ridge regression"}
-_ANDERSON = "Anderson (2001), A new method for non-parametric multivariate analysis of variance"
-_DISPERSION = "Anderson (2006), Distance-based tests for homogeneity of multivariate dispersions"
-_FALSE_DISCOVERY = "Benjamini and Hochberg (1995), Controlling the false discovery rate"
+_ANDERSON = (
+    "Anderson (2001), A new method for non-parametric multivariate analysis of variance, "
+    "Austral Ecology 26, 32-46"
+)
+_DISPERSION = (
+    "Anderson (2006), Distance-based tests for homogeneity of multivariate dispersions, "
+    "Biometrics 62, 245-253"
+)
+_FALSE_DISCOVERY = (
+    "Benjamini and Hochberg (1995), Controlling the false discovery rate: a practical and powerful approach "
+    "to multiple testing, Journal of the Royal Statistical Society B 57, 289-300"
+)
 _GOWER = (
-    "Gower (1966), Some distance properties of latent root and vector methods used in multivariate analysis"
+    "Gower (1966), Some distance properties of latent root and vector methods used in multivariate analysis, "
+    "Biometrika 53, 325-338"
 )
 _NADEAU = "Nadeau and Bengio (2003), Inference for the generalization error"
 _SAITOU = (
-    "Saitou and Nei (1987), The neighbor-joining method: a new method for reconstructing phylogenetic trees"
+    "Saitou and Nei (1987), The neighbor-joining method: a new method for reconstructing phylogenetic trees, "
+    "Molecular Biology and Evolution 4, 406-425"
 )
 _SILHOUETTES = (
-    "Rousseeuw (1987), Silhouettes: a graphical aid to the interpretation and validation of cluster analysis"
+    "Rousseeuw (1987), Silhouettes: a graphical aid to the interpretation and validation of cluster "
+    "analysis, Journal of Computational and Applied Mathematics 20, 53-65"
 )
 
 

@@ -126,7 +126,7 @@ def class_differences(
     progress.begin("Testing the classes")
     overall = group_tests.permanova(found.matrix, codes, *how)
     to_centre = group_tests.distances_to_centres(found.matrix, codes)
-    spread_test = group_tests.permanova(np.abs(to_centre - to_centre[:, None]), codes, *how)
+    spread_test = group_tests.anova(to_centre, codes, *how)
     pairs = group_tests.pairwise_permanova(found.matrix, codes, *how)
     adjusted = dict(
         zip(pairs, false_discovery_control([test.p for test in pairs.values()]).tolist(), strict=True)
