@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -15,8 +16,9 @@ _CHUNK = 256
 
 def standardised(curves: np.ndarray) -> np.ndarray:
     """Complex curves, centred and with a root mean square radius of 1."""
-    centred = curves - curves.mean(axis=-1, keepdims=True)
-    return centred / np.sqrt((centred.real**2 + centred.imag**2).mean(axis=-1, keepdims=True))
+    count = curves.shape[-1]
+    centred = curves - curves.sum(axis=-1, keepdims=True) / count
+    return centred * np.sqrt(count / np.vecdot(centred, centred).real)[..., None]
 
 
 def direction(values: np.ndarray | complex | np.number) -> np.ndarray:
@@ -25,15 +27,20 @@ def direction(values: np.ndarray | complex | np.number) -> np.ndarray:
     return np.where(size > 1e-9, values / np.maximum(size, 1e-9), 1)
 
 
+@cache
+def _ramp(first: float, last: float, count: int) -> np.ndarray:
+    return np.linspace(first, last, count)
+
+
 def own_turn(curve: np.ndarray) -> complex:
     """The turn that puts a centred curve's farthest point at the top, whichever way the curve lay."""
-    farthest = (np.abs(curve) * np.linspace(1, 0.99, len(curve))).argmax()
+    farthest = (np.abs(curve) * _ramp(1, 0.99, len(curve))).argmax()
     return complex(1j * abs(curve[farthest]) / curve[farthest])
 
 
 def rank(curve: np.ndarray, rotate: bool) -> float:
     """A number by which shapes can be put in an order that owes nothing to position, size or name."""
-    weights = np.sqrt(np.linspace(1, 2, len(curve)))
+    weights = np.sqrt(_ramp(1, 2, len(curve)))
     shape = np.abs(curve) @ weights**3
     return float(shape + ((curve * own_turn(curve) if rotate else curve) @ weights * (0.6 + 0.8j)).real)
 

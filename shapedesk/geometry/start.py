@@ -24,17 +24,17 @@ class Walk:
 
     @classmethod
     def along(cls, outline: Outline) -> "Walk":
-        path = as_complex(path_of(outline.points, outline.closed))
+        path = np.ascontiguousarray(path_of(outline.points, outline.closed), float).view(complex)[:, 0]
         origin = path[0]
         path = path - origin
         steps = np.abs(path[1:] - path[:-1])
         walked = np.concatenate([[0.0], steps.cumsum()])
         length = walked[-1]
         centre = ((path[1:] + path[:-1]) * steps).sum() / (2 * length)
-        return cls(outline, (path - centre) / length, walked / length, origin + centre, length)
+        return cls(outline, (path - centre) * (1 / length), walked / length, origin + centre, length)
 
     def at(self, places: np.ndarray) -> np.ndarray:
-        return np.interp(places % 1 if self.outline.closed else places, self.places, self.path)
+        return np.interp(places - np.floor(places) if self.outline.closed else places, self.places, self.path)
 
     def start(self, rotate: bool) -> float:
         """Where a closed outline begins: at its top if it stands upright, or else at its tip."""
@@ -102,4 +102,4 @@ def as_points(curve: np.ndarray) -> np.ndarray:
 def sampled(outline: Outline, count: int, rotate: bool) -> np.ndarray:
     """`count` equally spaced complex points from the outline's own start, centred, about a unit in length."""
     walk = Walk.along(outline)
-    return walk.at(walk.start(rotate) + np.linspace(0, 1, count, endpoint=not outline.closed))
+    return walk.at(walk.start(rotate) + np.arange(count) / (count if outline.closed else count - 1))

@@ -60,8 +60,16 @@ def morph(
     if hasattr(method.code, "warm_up"):
         compiling(method.code.warm_up, progress)
 
+    builders: dict[str, Callable[..., Morph]] = {
+        "elastic-closed": partial(_elastic, cyclic=True),
+        "elastic-open": partial(_elastic, cyclic=False),
+        "straightening": partial(_straightened, progress=progress),
+        "lddmm": _lddmm,
+        "linear": _linear,
+    }
+
     def to(end: Outline) -> Morph:
-        return patiently(lambda: _BUILDERS[path](first, end, settings, steps), progress)
+        return patiently(lambda: builders[path](first, end, settings, steps), progress)
 
     found = to(second)
     if settings.get("mirror") and (image := to(mirrored(second))).distance < 0.99 * found.distance:
@@ -69,7 +77,7 @@ def morph(
     return found
 
 
-def _elastic(first: Outline, second: Outline, settings: Settings, steps: int, cyclic: bool = True) -> Morph:
+def _elastic(first: Outline, second: Outline, settings: Settings, steps: int, cyclic: bool) -> Morph:
     from shapedesk.methods.elastic.geodesic import geodesic
     from shapedesk.methods.elastic.matching import curve_of
     from shapedesk.methods.elastic.stretch import Stretch
@@ -80,14 +88,16 @@ def _elastic(first: Outline, second: Outline, settings: Settings, steps: int, cy
     return Morph(frames, cyclic, path.distance, path.step_lengths, _degrees(path.turn), path.symmetric)
 
 
-def _straightened(first: Outline, second: Outline, settings: Settings, steps: int) -> Morph:
+def _straightened(
+    first: Outline, second: Outline, settings: Settings, steps: int, progress: Progress
+) -> Morph:
     from shapedesk.methods.elastic.geodesic import evenly_through
     from shapedesk.methods.elastic.matching import curve_of
     from shapedesk.methods.elastic.reference import straightened
     from shapedesk.methods.elastic.stretch import Stretch
 
     one, other = (curve_of(Stretch.of(each, True, rotates(settings)), settings) for each in (first, second))
-    keys, distance, turn = straightened(one, other, settings)
+    keys, distance, turn = straightened(one, other, settings, progress)
     frames = _frames(evenly_through(keys, True, steps, 1), True)
     return Morph(frames, True, distance, _even(distance, steps), _degrees(turn))
 
@@ -117,15 +127,6 @@ def _lddmm(first: Outline, second: Outline, settings: Settings, steps: int) -> M
         target=as_points(end),
         carry=lambda points: as_points(flow.carry(as_complex(np.asarray(points, float)), times)),
     )
-
-
-_BUILDERS: dict[str, Callable[[Outline, Outline, Settings, int], Morph]] = {
-    "elastic-closed": _elastic,
-    "elastic-open": partial(_elastic, cyclic=False),
-    "straightening": _straightened,
-    "lddmm": _lddmm,
-    "linear": _linear,
-}
 
 
 def _overlaid(

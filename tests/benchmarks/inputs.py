@@ -9,10 +9,12 @@ import numpy as np
 from shapedesk.project.project import Project
 
 SHAPEDESK = [sys.executable, "-m", "shapedesk"]
-HELP = "What to import: a path, several joined by commas, or the word synthetic for 700 seeded shapes."
+HELP = "A project, paths to import (joined by commas), or the word synthetic for 700 seeded shapes."
 
 
 def imported(source, folder):
+    if source.endswith(".shapedesk"):
+        return Project.open(source)
     folder = Path(folder)
     paths = [_synthetic(folder / "synthetic.csv")] if source == "synthetic" else source.split(",")
     project = folder / f"{len(list(folder.iterdir()))}.shapedesk"

@@ -42,7 +42,8 @@ def their_mean(curves, closed):
 
 def compare_means(project, items, method, closed):
     outlines = [item.outline for item in items]
-    curves = [peer.curve(outline, closed) for outline in outlines]
+    # All from the top, since fdasrsf tries only every fourth start point and would favour its own mean's.
+    curves = [peer.curve(outline, closed=False) for outline in outlines]
     karcher_mean(outlines[:2], method)
     ours, our_time = timed(lambda: karcher_mean(outlines, method).outline)
     theirs, their_time = timed(lambda: their_mean(curves, closed))
@@ -51,7 +52,7 @@ def compare_means(project, items, method, closed):
     ).sum(axis=1)
     by_them = [
         sum(
-            elastic_distance_curve(peer.curve(mean, closed), each.copy(), int(closed), closed)[0] ** 2
+            elastic_distance_curve(peer.curve(mean, closed=False), each.copy(), int(closed), closed)[0] ** 2
             for each in curves
         )
         for mean in (ours, theirs)

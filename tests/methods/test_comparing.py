@@ -18,6 +18,7 @@ from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.folders import cache_folder
 from shapedesk.core.progress import Cancelled, Progress
 from shapedesk.methods.waiting import patiently
+from shapedesk.project import distance_cache
 from shapedesk.project.distance_cache import trim_cache
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item, Status
@@ -26,6 +27,11 @@ from shapedesk.workflows.compare import distances, embed, pair_distances
 from tests.methods.shapes import blob, items_of
 
 ITEMS = items_of([blob(seed, 60) for seed in range(20)])
+
+
+@pytest.fixture(autouse=True)
+def one_block_for_each_run(monkeypatch):
+    monkeypatch.setattr(distance_cache, "_SECONDS_BETWEEN_WRITES", 1000)
 
 
 class Counting(Executor):

@@ -61,7 +61,7 @@ def prepare(outline: Outline, settings: Settings, cyclic: bool) -> ElasticCurve:
 def curve_of(stretch: Stretch, settings: Settings, keep: bool = True) -> ElasticCurve:
     nodes = np.arange(segments(settings) + 1) / segments(settings)
     points, rotate = stretch.at(nodes), rotates(settings)
-    points -= points.mean()
+    points -= points.sum() / len(points)
     # Turned copies then reach the kernels as the very same numbers.
     turn = own_turn(points) if rotate else 1 + 0j
     kept = stretch if keep or stretch.marks else None
@@ -135,7 +135,9 @@ def _free(curves: Sequence[ElasticCurve], pairs: np.ndarray, settings: Settings,
     if not curves[0].closed:
         return _through_pins(srvfs, pairs, np.array([0, size // _MERGED]), settings, rows)
     found, coarse = _found(len(pairs), rows, size), size // _MERGED
-    searches = [(_MERGED, Effort(_band(coarse / 3), 24, 10, coarse // 20, _band(coarse / 6), 4))]
+    searches = [
+        (_MERGED, Effort(_band(coarse / 3), max(_band(size / 8), 24), 10, coarse // 20, _band(coarse / 6), 4))
+    ]
     if settings.get("search") == "every":
         searches.append((1, Effort(_band(size / 2), 24, size, 0, _band(size / 2), size // 4)))
     for merged, effort in searches:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, duration
 from shapedesk.geometry.start import as_complex, as_points
 from shapedesk.methods.elastic.srvf import shot, towards
@@ -26,7 +27,7 @@ def distance(one: "ElasticCurve", other: "ElasticCurve", settings: Settings) -> 
 
 
 def straightened(
-    one: "ElasticCurve", other: "ElasticCurve", settings: Settings
+    one: "ElasticCurve", other: "ElasticCurve", settings: Settings, progress: Progress = QUIET
 ) -> tuple[np.ndarray, float, complex]:
     """The complex curves along a straightened path, its length, and the turn given to the second curve.
 
@@ -44,6 +45,7 @@ def straightened(
     srvfs = np.stack([curve_functions.project_curve(as_points(each).T) for each in arc], axis=2)
     curves = np.stack([curve_functions.q_to_curve(srvfs[:, :, step].copy()) for step in range(steps)], axis=2)
     for _ in range(20):
+        progress.check()
         basis = geodesic.find_basis_normal_path(srvfs, steps)
         velocity = geodesic.calc_alphadot(srvfs, basis, points, steps)
         integral = geodesic.cov_integral(srvfs, velocity, basis, points, steps)
@@ -62,6 +64,8 @@ def time_estimate(method: Method, settings: Settings, pairs: int, cores: int) ->
     """A sentence on how long fdasrsf will take, from its speed on an ordinary computer."""
     points = settings["points"]
     programmes = 1 if method.takes_open else points / 4 + 1
+    programmes *= 2.5 if settings["engine"] == "path-straightening" else 1
+    programmes *= 2 if settings["mirror"] else 1
     seconds = 2 + pairs * programmes * 0.055 * (points / 100) ** 2 / min(cores, max(pairs, 1))
     estimate = f"fdasrsf will take about {duration(seconds)} for {count(pairs, 'pair')}."
     return f"{estimate} If you stop it, what it has done is kept."

@@ -27,12 +27,11 @@ from shapedesk.methods.lanes import LANES
 
 # numba would compile a function afresh for each plain constant that is passed to it.
 _ZERO: Any = np.intp(0)
-_NARROW: Any = np.intp(LANES)
 _ROUNDS = 3
 _SETTLED = 0.97  # stop refining once a round leaves this share of the squared distance
 _FINALISTS = 3
 # How far behind the leader a match may be and still be refined, as a ratio of squared distances.
-_COARSE_LAG, _FINE_LAG = 1.2, 1.1
+_TRY_LAG, _COARSE_LAG, _FINE_LAG = 1.5, 1.2, 1.1
 _COARSE_BLUR = 0.003  # differences in gain that the coarse level cannot be trusted with
 
 
@@ -45,11 +44,13 @@ class Found(NamedTuple):
 
 
 class Effort(NamedTuple):
+    """Bands are in columns."""
+
     coarse_band: int
     fine_band: int
     tries: int = 0  # how many start points of closed curves are tried,
     gap: int = 0  # more than this many coarse nodes apart,
-    try_band: int = 0
+    narrow_band: int = 0  # in a band that serves for later refinements too,
     peaks: int = 0  # and how many of them are followed up
 
 
@@ -104,25 +105,30 @@ def match_closed(
         one, other = pairs[pair, 0], pairs[pair, 1]
         _try_starts(coarse, room, effort, one, other, rotate, products, overlaps, gains)
 
+        good_enough = _good_enough(gains, _TRY_LAG)
         for peak in range(effort.peaks):
-            left, guide = _largest(gains), guides[peak]
+            left, guide, scores[peak] = _largest(gains), guides[peak], -np.inf
+            if gains[left] < good_enough:
+                continue
             gains[left] = -np.inf
             placing = _unwarped_at(products, one, other, left, rotate)
             about_diagonal(room, size, effort.coarse_band)
             fill(coarse, room, placing, size, effort.coarse_band)
             trace(room, size, effort.coarse_band, guide)
             placing = _turned(placing, inner_along(coarse, placing, guide), rotate)
-            placing, _, scores[peak] = _refined(coarse, room, placing, rotate, guide, _NARROW, guide)
+            placing, _, scores[peak] = _refined(
+                coarse, room, placing, rotate, guide, effort.narrow_band, guide
+            )
             starts[peak, 0], starts[peak, 1], turns[peak] = placing.top, placing.left, placing.turn
 
-        good_enough = 1 - _COARSE_LAG * (1 - scores[_largest(scores)] + _COARSE_BLUR)
+        good_enough = _good_enough(scores, _COARSE_LAG)
         for _ in range(_FINALISTS):
             peak = _largest(scores)
             if scores[peak] < good_enough:
                 break
             scores[peak] = -np.inf
             placing = Placing(one, other, starts[peak, 0], starts[peak, 1], turns[peak])
-            _polish(fine, room, placing, rotate, guides[peak], effort.fine_band, warp, found, pair)
+            _polish(fine, room, placing, rotate, guides[peak], effort, warp, found, pair)
 
 
 @inner_kernel
@@ -141,7 +147,7 @@ def _try_starts(
     unwarped(level, one, other, level.size, products)
     for left in range(level.size):
         overlaps[left], gains[left] = _score(complex(products[0, left], products[1, left]), rotate), -np.inf
-    about_diagonal(room, level.size, effort.try_band)
+    about_diagonal(room, level.size, effort.narrow_band)
     for _ in range(effort.tries):
         left = _largest(overlaps)
         if overlaps[left] == -np.inf:
@@ -149,7 +155,7 @@ def _try_starts(
         for near in range(left - effort.gap, left + effort.gap + 1):
             overlaps[near - level.size if near >= level.size else near] = -np.inf
         gains[left] = fill(
-            level, room, _unwarped_at(products, one, other, left, rotate), level.size, effort.try_band
+            level, room, _unwarped_at(products, one, other, left, rotate), level.size, effort.narrow_band
         )
 
 
@@ -160,13 +166,13 @@ def _polish(
     placing: Placing,
     rotate: bool,
     guide: np.ndarray,
-    band: int,
+    effort: Effort,
     warp: np.ndarray,
     found: Found,
     pair: int,
 ) -> None:
     """Refine a coarse match for as long as it improves and may yet be the best."""
-    last = -np.inf
+    last, band = -np.inf, effort.fine_band
     for _ in range(1 + _ROUNDS):
         placing, inner, _ = _refined(level, room, placing, rotate, guide, band, warp)
         score, best = _score(inner, rotate), _score(found.inners[pair], rotate)
@@ -181,7 +187,7 @@ def _polish(
                 kept[row] = warp[row]
         if 1 - score > _SETTLED * (1 - last) or 1 - score > _FINE_LAG * (1 - best):
             break
-        last, guide, band = score, warp, _NARROW
+        last, guide, band = score, warp, effort.narrow_band
 
 
 @inner_kernel
@@ -221,6 +227,11 @@ def _turn_of(inner: complex, rotate: bool) -> complex:
 @inner_kernel
 def _score(inner: complex, rotate: bool) -> float:
     return np.sqrt(inner.real**2 + inner.imag**2) if rotate else inner.real
+
+
+@inner_kernel
+def _good_enough(gains: np.ndarray, lag: float) -> float:
+    return 1 - lag * (1 - gains[_largest(gains)] + _COARSE_BLUR)
 
 
 @inner_kernel

@@ -8,7 +8,7 @@ import numpy as np
 
 def srvf_of(sides: np.ndarray) -> np.ndarray:
     lengths = np.maximum(np.abs(sides), 1e-30)
-    return sides / np.sqrt(lengths * lengths.sum(axis=-1, keepdims=True))
+    return sides * (1 / np.sqrt(lengths * lengths.sum(axis=-1, keepdims=True)))
 
 
 def polygon_of(srvf: np.ndarray) -> np.ndarray:
@@ -20,26 +20,26 @@ def polygon_of(srvf: np.ndarray) -> np.ndarray:
 
 
 def unit(srvf: np.ndarray) -> np.ndarray:
-    return srvf / np.maximum(np.linalg.norm(srvf, axis=-1, keepdims=True), 1e-30)
+    return srvf * (1 / np.sqrt(inner(srvf, srvf) + 1e-60))[..., None]
 
 
 def angle(cosines: np.ndarray) -> np.ndarray:
-    return np.arccos(np.clip(cosines, -1, 1))
+    return np.arccos(np.maximum(np.minimum(cosines, 1), -1))
 
 
 def inner(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return (first.real * second.real + first.imag * second.imag).sum(axis=-1)
+    return np.vecdot(first, second).real
 
 
 def towards(origin: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The tangent vector at `origin` that reaches `target` along a great circle: the logarithm map."""
     cosine = inner(origin, target)[..., None]
-    return (target - cosine * origin) / np.sinc(angle(cosine) / np.pi).clip(1e-9)
+    return (target - cosine * origin) * (1 / np.maximum(np.sinc(angle(cosine) / np.pi), 1e-9))
 
 
 def shot(origin: np.ndarray, vector: np.ndarray) -> np.ndarray:
     """Where a tangent vector leads: the exponential map."""
-    length = np.linalg.norm(vector, axis=-1, keepdims=True)
+    length = np.sqrt(inner(vector, vector))[..., None]
     return unit(np.cos(length) * origin + np.sinc(length / np.pi) * vector)
 
 
@@ -51,7 +51,7 @@ def closed_up(srvf: np.ndarray) -> np.ndarray:
         if np.abs(gap).max() < 1e-10:
             break
         # The gradients of the gap's two components are the directions in which to move.
-        heading = srvf / size
+        heading = srvf * (1 / size)
         along_x, along_y = size + heading * srvf.real, 1j * size + heading * srvf.imag
         xx, xy, yy = inner(along_x, along_x), inner(along_x, along_y), inner(along_y, along_y)
         x, y = np.array([yy * gap.real - xy * gap.imag, xx * gap.imag - xy * gap.real]) / (xx * yy - xy**2)

@@ -15,6 +15,9 @@ from shapedesk.methods.elastic.srvf import srvf_of
 SEGMENTS_PER_POINT = 2
 # Tangents are central differences between points, which makes them chords this many segments long.
 STENCIL = 2 * SEGMENTS_PER_POINT
+_LENGTHENED = STENCIL / (
+    np.arange(STENCIL // 2, STENCIL) + 0.5
+)  # makes up for the chords that an end cuts short
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,16 @@ class Stretch:
 
 
 def smooth_srvf(at: Callable[[np.ndarray], np.ndarray], nodes: np.ndarray, cyclic: bool) -> np.ndarray:
-    middles, reach = (nodes[1:] + nodes[:-1]) / 2, (nodes[1:] - nodes[:-1]) * (STENCIL / 2)
-    ends = np.array([middles - reach, middles + reach])
-    if not cyclic:
-        ends = ends.clip(0, 1)
-    before, after = at(ends)
-    return srvf_of((after - before) * (reach / (ends[1] - ends[0])))
+    """Each segment's tangent is the chord between the middles of segments on either side, or to an end."""
+    middles, reach = (nodes[1:] + nodes[:-1]) / 2, STENCIL // 2
+    if cyclic:
+        points = at(np.concatenate([middles[-reach:] - 1, middles, middles[:reach] + 1]))
+        return srvf_of(points[STENCIL:] - points[:-STENCIL])
+    points = at(np.concatenate([[nodes[0]] * reach, middles, [nodes[-1]] * reach]))
+    chords = points[STENCIL:] - points[:-STENCIL]
+    chords[:reach] *= _LENGTHENED
+    chords[-reach:] *= _LENGTHENED[::-1]
+    return srvf_of(chords)
 
 
 def pinned(first: Stretch, second: Stretch, size: int) -> tuple[np.ndarray, np.ndarray]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from shapedesk.geometry.start import Walk
 from shapedesk.methods.elastic.matching import ElasticCurve, Match, curve_of, matches
+from shapedesk.methods.elastic.srvf import inner
 from shapedesk.methods.elastic.stretch import Stretch
 from shapedesk.methods.registry import Settings, rotates
 
@@ -70,7 +71,8 @@ def _axis_end(stretch: Stretch, rotate: bool) -> float | None:
 
 def _mirrors_about(walk: Walk, place: float, rotate: bool) -> bool:
     ahead, behind = walk.at(place + np.array([_SHARES, -_SHARES])) / (_up(walk, place) if rotate else 1j)
-    return bool(np.linalg.norm(ahead - behind.conj()) < 2 * _TOLERANCE * np.linalg.norm(ahead))
+    gap = ahead - behind.conj()
+    return bool(inner(gap, gap) < (2 * _TOLERANCE) ** 2 * inner(ahead, ahead))
 
 
 def _up(walk: Walk, place: float) -> complex:
