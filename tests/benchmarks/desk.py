@@ -57,13 +57,14 @@ class Bench:
         self.page = self.window.workspace.pages["Outline"]
         self.canvas, self.editor = self.page.canvas, self.page.editor
         self.rest()
-        self.stall, self._beaten = 0.0, time.perf_counter()
+        self.stall, self._beaten = np.zeros(2), np.array([time.perf_counter(), time.thread_time()])
         self._heart = QTimer(interval=5)
         self._heart.timeout.connect(self._beat)
         self._heart.start()
 
     def _beat(self):
-        self.stall, self._beaten = max(self.stall, time.perf_counter() - self._beaten), time.perf_counter()
+        now = np.array([time.perf_counter(), time.thread_time()])
+        self.stall, self._beaten = np.maximum(self.stall, now - self._beaten), now
 
     def until(self, condition):
         while not condition():
@@ -184,7 +185,7 @@ def main(folder, files):
     bench = Bench(project)
     gestures(bench)
     stepping(bench)
-    print(f"longest stall of the window: {1000 * bench.stall:.0f} ms")
+    print("longest stall of the window: {:.0f} ms, or {:.0f} ms of its own CPU".format(*1000 * bench.stall))
     bench.close()
     many(project, folder)
 
