@@ -30,7 +30,7 @@ class Backdrop:
         return np.array([each.resize((width, height), Image.Resampling.BILINEAR, box) for each in images])
 
 
-def find_backdrop(colours: np.ndarray, slopes: np.ndarray, wary: bool = False) -> Backdrop:
+def find_backdrop(colours: np.ndarray, slopes: np.ndarray) -> Backdrop:
     """Flood inwards from the corners over whatever changes gently.
 
     That takes in gradients, vignettes and soft shadows, and stops at any edge. Calm patches elsewhere on the
@@ -42,7 +42,7 @@ def find_backdrop(colours: np.ndarray, slopes: np.ndarray, wary: bool = False) -
     grain = float(np.median(frame_of(busy, depth)))
     edges = busy > 1.7 * grain + 0.5
     areas, count = ndimage.label(~ndimage.maximum_filter(edges, 3))
-    dry = _chambers(edges, wary)
+    dry = _chambers(edges)
 
     def flooded(chosen: np.ndarray) -> Backdrop:
         seen = np.r_[False, chosen[1:]][areas] & ~dry
@@ -65,14 +65,11 @@ def find_backdrop(colours: np.ndarray, slopes: np.ndarray, wary: bool = False) -
     return flooded(chosen | pockets) if pockets[1:].any() else backdrop
 
 
-def _chambers(edges: np.ndarray, wary: bool) -> np.ndarray:
-    """Where a flood must not go: behind long edges with narrow gaps or, if `wary`, with a side open."""
+def _chambers(edges: np.ndarray) -> np.ndarray:
+    """Where a flood must not go: behind long edges, even if a faint one has narrow gaps."""
     gap = 2 * (max(edges.shape) // 70) + 3
     pieces, _ = ndimage.label(edges, np.ones((3, 3)))
     long_edges = edges & (np.bincount(pieces.ravel()) > 2 * gap)[pieces]
-    if wary:
-        rows, columns = np.indices(edges.shape).reshape(2, -1)
-        return sides_blocked(long_edges, np.zeros_like(edges), rows, columns).reshape(edges.shape) >= 3
     rooms, count = ndimage.label(~ndimage.maximum_filter(long_edges, gap))
     inner = np.bincount(frame_of(rooms), minlength=count + 1) == 0
     inner[0] = False

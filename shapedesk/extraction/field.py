@@ -45,6 +45,16 @@ class Field:
     kind: Kind
     dark: bool = False
 
+    def mask(self, threshold: float) -> np.ndarray:
+        """Which cells are object."""
+        whole = int(np.floor(threshold))
+        return self.levels <= whole if self.dark else self.levels > whole
+
+    def within(self, corners: np.ndarray) -> "Field":
+        """The part between a top left and a bottom right position."""
+        (left, top), (right, bottom) = np.rint(self.grid.cells(corners) + 0.5).astype(int).clip(0)
+        return replace(self, levels=self.levels[top:bottom, left:right], grid=self.grid.window(top, left))
+
     @cached_property
     def histogram(self) -> np.ndarray:
         return histogram_of(self.levels)

@@ -50,8 +50,9 @@ def find_bridges(ring: np.ndarray, holes: Sequence[np.ndarray], axis: Axis) -> l
     for side, sign in zip(found, signs, strict=True):
         side = side.repaired(loop_repairs(side, [transformed(hole, frame) * sign for hole in holes]))
         mended.append(side.repaired(lug_repairs(side)))
-    for traced, side, other, sign in zip(found, mended, mended[::-1], signs, strict=True):
-        walls += [wall * sign for wall in _departures(side.repaired(one_sided_repairs(side, other)), traced)]
+    for here, there in ((0, 1), (1, 0)):
+        side = mended[here].repaired(one_sided_repairs(mended[here], mended[there], found[there]))
+        walls += [wall * signs[here] for wall in _departures(side, found[here])]
     back = np.linalg.inv(frame)
     return [Bridge(fitted(transformed(wall, back), _TOLERANCE * size), automatic=True) for wall in walls]
 

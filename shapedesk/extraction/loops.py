@@ -25,7 +25,7 @@ def loop_repairs(profile: Profile, holes: Sequence[np.ndarray]) -> list[Repair]:
     for group in parts_of(shapely.union_all(grown).buffer(-_OPENWORK, 4))[:_MOST_LOOPS]:
         hole = ring_of(group.exterior, anticlockwise=False)
         repair = _repair(profile, evenly(hole, max(steps(length_of(hole, True)), 16), True))
-        if repair:
+        if repair and group.area > 0.5 * group.convex_hull.area:  # a straggling patch is a painted figure
             repairs.append(repair)
     return repairs
 

@@ -33,7 +33,9 @@ def lug_repairs(profile: Profile) -> list[Repair]:
         if prominence:
             first, last = profile.past(low, -1), profile.past(high, 1)
             ends = profile.points[[first, last]]
-            wall = spline(ends, profile.before(first + 2), profile.after(last - 2, 0.02))
+            wall = spline(
+                ends, profile.before(first + 2), None if high in tops else profile.after(last - 2, 0.02)
+            )
             found.append((prominence, Repair(first, last, wall)))
     repairs = [repair for _, repair in sorted(found, key=lambda each: -each[0])]
     return repairs + [repair for corner in corners if (repair := _level_with_rim(profile, corner))]
@@ -56,7 +58,10 @@ def _as_lug(profile: Profile, low: int, high: int) -> float:
         return 0.0
     along = np.clip((part - part[0]) @ unit(chord), 0, width)
     projection = np.hypot(*(part - part[0] - along[:, None] * unit(chord)).T).max()
-    if projection < max(_LEAST_PROJECTION, 0.38 * width) or not 0 < signed_area(part) < 0.09:
+    if (
+        projection < max(_LEAST_PROJECTION, width * max(0.38, 0.23 + width))
+        or not 0 < signed_area(part) < 0.09
+    ):
         return 0.0
     below, above = degrees(profile.before(low), chord), degrees(chord, profile.after(high, 0.016))
     body = max(profile.x[:low].max(), profile.x[high:].max())
@@ -64,7 +69,8 @@ def _as_lug(profile: Profile, low: int, high: int) -> float:
     inner, outer = sorted(part[[0, -1], 0] / body)
     on_the_body = inner > 0.38 and outer > 0.5 and part[-1, 1] > profile.y.min() + 0.2 * np.ptp(profile.y)
     holds_the_rim = part[-1, 1] > profile.y[-1] - 0.06 and part[-1, 0] < 0.85 * part[0, 0]
-    if not on_the_body or holds_the_rim or max(abs(below), abs(above)) > 50:
+    droops = part[part[:, 0].argmax(), 1] < part[0, 1] + 0.15 * chord[1]
+    if not on_the_body or holds_the_rim or droops or max(abs(below), abs(above)) > 50:
         return 0.0
     return float(projection / (width + 0.05) * (1 - (abs(below) + abs(above)) / 150))
 
@@ -114,10 +120,11 @@ def crest_foot(profile: Profile) -> int | None:
     return None
 
 
-def one_sided_repairs(profile: Profile, opposite: Profile) -> list[Repair]:
+def one_sided_repairs(profile: Profile, opposite: Profile, unmended: Profile) -> list[Repair]:
     """What juts out at a corner beyond the other side, such as a spout. The other side gives the wall.
 
-    Without the corner, it is rather the other side that has lost a piece.
+    Without the corner, it is rather the other side that has lost a piece, unless what that side lost was
+    the twin of this: `unmended` is how it stood before its handles were taken off.
     """
     beyond, across = opposite.beyond(profile.points)
     bounds = np.flatnonzero(np.diff(np.r_[False, beyond > 0.015, False])).reshape(-1, 2)
@@ -127,7 +134,10 @@ def one_sided_repairs(profile: Profile, opposite: Profile) -> list[Repair]:
         first, last = max(start - near, 0), min(stop + near, profile.end)
         at_ends = corners[np.minimum(np.abs(corners - start), np.abs(corners - stop)) <= near]
         juts = (profile.hollowness[at_ends] > opposite.hollowness[across[at_ends]] + 25).any()
-        if juts and beyond[start:stop].max() > 0.06 and across[first] + 2 < across[last]:
+        is_twin = np.median(np.abs(unmended.beyond(profile.points[start:stop])[0])) < 0.3 * np.median(
+            beyond[start:stop]
+        )
+        if (juts or is_twin) and beyond[start:stop].max() > 0.06 and across[first] + 2 < across[last]:
             wall = opposite.points[across[first] : across[last] + 1]
             shifts = np.linspace(profile.at(first) - wall[0], profile.at(last) - wall[-1], len(wall))
             repairs.append(Repair(int(first), int(last), wall + shifts))

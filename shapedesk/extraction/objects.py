@@ -2,6 +2,7 @@
 
 import numpy as np
 import shapely
+from scipy import ndimage
 from shapely import Polygon
 
 from shapedesk.extraction.field import Kind
@@ -55,7 +56,8 @@ def all_objects(blobs: Blobs) -> list[Point]:
     kept = [
         shape
         for index, shape in objects.items()
-        if shape.area > typical * (0.25 if _is_writing(blobs, index) else 0.015)
+        if shape.area > 0.25 * typical
+        or (shape.area > 0.015 * typical and not _is_writing(blobs, index, shape.area < 0.12 * typical))
     ]
     return [_heart(shape) for shape in _in_reading_order(kept)]
 
@@ -80,15 +82,20 @@ def _is_furniture(shape: Polygon) -> bool:
     return bool(hull.area > 0.955 * box.area if is_bar else shape.area > 0.965 * box.area)
 
 
-def _is_writing(blobs: Blobs, index: int) -> bool:
+def _is_writing(blobs: Blobs, index: int, is_tiny: bool) -> bool:
     """Letters and rules are strokes: narrow for their extent, and far from convex."""
     polygon = blobs.polygon(index)
     shape = filled(polygon) if blobs.field.kind == Kind.DRAWING else polygon
-    stroke = 2 * shape.area / shape.length
-    extent = np.sqrt(_box_area(blobs, index))
-    return bool(
-        stroke < 0.06 * extent or (stroke < 0.25 * extent and shape.area < 0.75 * shape.convex_hull.area)
-    )
+    stroke = 2 * shape.area / shape.length / np.sqrt(_box_area(blobs, index))
+    if stroke < 0.06 or (stroke < 0.25 and shape.area < 0.75 * shape.convex_hull.area):
+        return True
+    if not is_tiny or blobs.field.kind != Kind.PHOTOGRAPH:
+        return False
+    # Small letters run together in a photograph's blob, but their boldest part is still strokes.
+    left, bottom, right, top = blobs.bounds[index]
+    levels = blobs.field.within(np.array([[left, top], [right, bottom]])).levels
+    bold = levels > 0.25 * blobs.field.threshold + 0.75 * int(levels.max())
+    return bool(ndimage.binary_erosion(bold, np.ones((3, 3))).sum() < 0.2 * bold.sum())
 
 
 def _in_reading_order(shapes: list[Polygon]) -> list[Polygon]:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.extraction.edges import snapped
-from shapedesk.extraction.field import Field, Grid, factor_for, shrunk
+from shapedesk.extraction.field import Field, Grid, factor_for, frame_of, shrunk
 from shapedesk.extraction.recipe import Mode, Recipe
 from shapedesk.extraction.segmentation import automatic_field
 from shapedesk.extraction.tones import plain_field
@@ -52,8 +52,7 @@ class Picture:
 
     def field(self, recipe: Recipe) -> Field:
         window = self.window(recipe)
-        make = plain_field if recipe.mode == Mode.PLAIN else automatic_field
-        return self.remembered("field", (window, recipe.mode), lambda: make(*self._working_copy(window)))
+        return self.remembered("field", (window, recipe.mode), lambda: self._segmented(window, recipe))
 
     def blobs(self, recipe: Recipe, draft: bool = False) -> Blobs:
         field = self.field(recipe).rough if draft else self.field(recipe)
@@ -70,6 +69,11 @@ class Picture:
             raise ShapedeskError(what or "The picture is too small to hold an object. Use a larger copy.")
         return self.height - top, self.height - bottom, left, right
 
+    def corners(self, recipe: Recipe) -> np.ndarray:
+        """The top left and bottom right of that window, as positions."""
+        top, bottom, left, right = self.window(recipe)
+        return np.array([[left, self.height - top], [right, self.height - bottom]])
+
     def remembered(self, stage: str, key: Hashable, make: Callable[[], Value]) -> Value:
         """The result of `make`, kept for the last few keys of a stage."""
         with self._lock:
@@ -78,6 +82,19 @@ class Picture:
             if len(results) > _REMEMBERED:
                 del results[next(iter(results))]
             return results[key]
+
+    def _segmented(self, window: Window, recipe: Recipe) -> Field:
+        if window != (0, self.height, 0, self.width):
+            # A crop through the object may leave too little backdrop to go by. The whole picture knows better.
+            part = self.field(Recipe(mode=recipe.mode)).within(self.corners(recipe))
+            found = part.mask(part.threshold)
+            if (
+                found.size > 16
+                and not found.all()
+                and (frame_of(found).mean() > 0.25 or found[[0, -1]][:, [0, -1]].any())
+            ):
+                return part
+        return (plain_field if recipe.mode == Mode.PLAIN else automatic_field)(*self._working_copy(window))
 
     def _working_copy(self, window: Window) -> tuple[np.ndarray, Grid]:
         top, bottom, left, right = window

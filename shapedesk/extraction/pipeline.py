@@ -86,5 +86,6 @@ def _polished(picture: Picture, blobs: Blobs, shape: Polygon, draft: bool) -> Po
         for line in (shape.exterior, *holes)
     ]
     if coarse and not draft:
-        rings = [refined(picture.pixels, ring, step) for ring in rings]
+        for reach in (step, step / 4) if step > 3 else (step,):
+            rings = [refined(picture.pixels, ring, reach) for ring in rings]
     return Polygon(rings[0], rings[1:])

@@ -37,9 +37,8 @@ def tracing_doubts(
     picture: Picture, field: Field, recipe: Recipe, ring: np.ndarray, rival: float
 ) -> list[Doubt]:
     """`rival` is how the next largest object in the picture compares with this one."""
-    top, bottom, left, right = picture.window(recipe)
+    low, high = np.sort(picture.corners(recipe), axis=0)
     points, step = evenly(ring, 300, True), field.grid.step
-    low, high = np.array([left, picture.height - bottom]), np.array([right, picture.height - top])
     on_frame = (np.minimum(points - low, high - points) < step).any(axis=1)
     doubts = [
         doubt("several objects in the picture", rival, 0.05, 0.6, 0.4),

@@ -5,7 +5,7 @@ import numpy as np
 from shapedesk.extraction.drawings import drawing_field, ink_of, is_line_work
 from shapedesk.extraction.field import Field, Grid, Kind, frame_of, grey_of
 from shapedesk.extraction.photographs import photograph_field
-from shapedesk.extraction.tones import has_two_tones, is_colourless, is_solid, plain_field
+from shapedesk.extraction.tones import has_an_edge, has_two_tones, is_colourless, is_solid, plain_field
 
 
 def automatic_field(pixels: np.ndarray, grid: Grid) -> Field:
@@ -16,7 +16,7 @@ def automatic_field(pixels: np.ndarray, grid: Grid) -> Field:
         return field
     (left, top), (right, bottom) = np.rint(grid.cells(panel)).astype(int)
     inner = _field(pixels[top:bottom, left:right], grid.window(top, left))
-    found = inner.levels > inner.threshold
+    found = inner.mask(inner.threshold)
     return inner if found.mean() > 0.002 and frame_of(found).mean() < 0.1 else field
 
 
@@ -34,12 +34,17 @@ def _field(pixels: np.ndarray, grid: Grid) -> Field:
         ink = ink_of(255 - levels if two_tones else grey_of(pixels))
         if is_line_work(ink):
             return drawing_field(ink, grid)
-    return Field(levels, grid, threshold, Kind.SILHOUETTE) if two_tones else photograph_field(pixels, grid)
+    if two_tones:
+        return Field(levels, grid, threshold, Kind.SILHOUETTE)
+    field = photograph_field(pixels, grid)
+    if field.levels.max() < field.threshold and has_an_edge(levels, threshold):
+        return Field(levels, grid, threshold, Kind.GREY)  # so faint an object that it passed for backdrop
+    return field
 
 
 def _panel(field: Field) -> np.ndarray | None:
     """The top left and bottom right just inside a large upright rectangle, if that is what a field holds."""
-    found = field.levels > field.threshold
+    found = field.mask(field.threshold)
     if not found.any():
         return None
     # Captions in the margin must not count, so the box is that of the long runs alone.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shapedesk.extraction.field import Field, Grid, Kind, frame_of, grey_of, histogram_of
+from shapedesk.extraction.field import Field, Grid, Kind, frame_of, grey_of, histogram_of, shrunk
 
 LEVELS = np.arange(256)
 
@@ -49,6 +49,15 @@ def has_two_tones(levels: np.ndarray, threshold: float) -> bool:
     if high - low < 60 or counts[neither].sum() > 0.2 * levels.size:
         return False
     return np.count_nonzero(_cores(neither[levels[::2, ::2]])) <= counts[divide:].sum() / 4000
+
+
+def has_an_edge(levels: np.ndarray, threshold: float) -> bool:
+    """Whether a threshold cuts a solid shape out along a step, and not through a gradient or noise."""
+    sample = shrunk(levels, 3).astype(np.int16)
+    inside = sample > threshold
+    crossings = np.abs(sample[:, 3:] - sample[:, :-3])[inside[:, 1:-2] != inside[:, 2:-1]]
+    clear_of_frame = frame_of(inside).mean() < 0.1
+    return bool(len(crossings) > 20 and np.median(crossings) > 6 and clear_of_frame and is_solid(inside))
 
 
 def is_solid(mask: np.ndarray) -> bool:

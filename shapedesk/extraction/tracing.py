@@ -23,8 +23,7 @@ class Blobs:
         self.field = field
         # No level may equal the threshold, or contours would touch themselves there.
         self._threshold = threshold + 0.01 if threshold == round(threshold) else threshold
-        whole = int(np.floor(self._threshold))
-        inside = field.levels <= whole if field.dark else field.levels > whole
+        inside = field.mask(threshold)
         self._labels, count = ndimage.label(inside, np.ones((3, 3)))
         if count > 300:  # specks are weeded out before each costs a Python object
             cells = np.bincount(self._labels[inside], minlength=count + 1)

@@ -17,11 +17,13 @@ from shapedesk.geometry.curves import (
     spans,
     stretch,
     transformed,
+    unit,
 )
 from shapedesk.geometry.resample import arc_lengths, points_at
 
 MIRROR = np.array([-1.0, 1.0])
 _GREATEST_TILT = 45  # degrees; past it a mug's axis through its handle would compete
+_COST_OF_TILT = 0.006  # for each degree, as a share of the outline that does not match
 _MISMATCH = 0.012  # of the size: sides further apart than this differ by a handle or a break, not by a tilt
 
 
@@ -74,10 +76,13 @@ def find_axis(ring: np.ndarray) -> Axis:
     middles = np.mean(spans(np.dstack([turned.real, turned.imag]), 40), axis=0)
     scatter = _loss(middles[:, :, None] - middles[:, None]).mean(axis=2)
     misses, offsets = scatter.min(axis=1), middles[np.arange(len(tilts)), scatter.argmin(axis=1)]
-    # A ball is symmetric every way, so a slight preference for upright breaks ties.
-    starts = {int((misses + 0.002 * np.abs(tilts)).argmin()), len(tilts) // 2}
+    # A ball is symmetric every way and a square mug about its diagonals, so upright is preferred.
+    starts = {
+        int((misses + _COST_OF_TILT * np.abs(tilts)).argmin()),
+        int((misses + (np.abs(tilts) > 12)).argmin()),
+    }
     fits = [_polished(points, tilts[start], offsets[start]) for start in sorted(starts)]
-    _, tilt, offset = min(fits, key=lambda fit: fit[0] + 0.002 * abs(fit[1]))
+    _, tilt, offset = min(fits, key=lambda fit: fit[0] + _COST_OF_TILT * abs(fit[1]))
     heights = transformed(points, about(np.zeros(2), -tilt))[:, 1]
     ends = transformed([[offset, heights.min()], [offset, heights.max()]], about(np.zeros(2), tilt))
     return Axis.through(*(ends * size + centre))
@@ -130,6 +135,8 @@ def mean_profile(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """Midway between two profiles. Dynamic time warping pairs their points, so that corners stay sharp."""
     count = 240
     a, b = evenly(left, count, False), evenly(right, count, False)
+    weight = 0.03 * length_of(left, False)  # of direction beside position
+    a, b = (np.hstack([half, weight * unit(np.gradient(half, axis=0))]) for half in (a, b))
     costs = np.linalg.norm(a[:, None] - b, axis=2)
     totals = np.cumsum(costs, axis=1)
     for row in range(1, count):

@@ -78,20 +78,21 @@ def locate(outline: Outline, rule: Rule) -> tuple[float, float]:
 def rim_of(points: np.ndarray) -> np.ndarray:
     """Those of an upright vessel's closely spaced points that make its top, out to the edge of the lip.
 
-    Seen from a little above or below, the top is an arc. So it is followed outwards and down on each side
-    for as long as it falls gently or rounds off, and ends where the wall turns in or runs steeply on.
+    Seen from a little above or below, the top is an arc. So on each side it is followed outwards for as
+    long as it falls gently, and then round the lip, if that turns in again soon.
     """
     (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
-    middle, depth = (left + right) / 2, 0.01 * (top - bottom)
+    out, down = points[:, 0] - (left + right) / 2, top - points[:, 1]
+    order, step = np.argsort(down), 0.002 * (top - bottom)
+    levels = step * (np.arange(120) + 0.05)
     ends = []
     for sign in (-1, 1):
-        out, down = sign * (points[:, 0] - middle), top - points[:, 1]
-        levels = np.linspace(0, 12 * depth, 49)[1:]
-        reach = np.array([out[down <= level].max() for level in levels])
-        steep = np.flatnonzero((reach[4:] - reach[:-4] < 0.7 * depth) & (reach[:-4] > 0))
-        ends.append(levels[steep[0] + 4] if len(steep) else depth)
-    down = top - points[:, 1]
-    return points[np.where(points[:, 0] < middle, down <= ends[0], down <= ends[1])]
+        reach = np.maximum.accumulate(sign * out[order])[np.searchsorted(down[order], levels, "right") - 1]
+        spread = (reach[5:] - reach[:-5]) / (5 * step + 1e-300)
+        edge = int(np.argmax((spread < 2.5) & (reach[:-5] > 0)))
+        turned_in = np.flatnonzero(spread[edge : edge + 30] < 0.02)
+        ends.append(levels[edge + (turned_in[0] if len(turned_in) else 0)])
+    return points[down <= np.where(out < 0, *ends)]
 
 
 def _furthest(points: np.ndarray, direction: np.ndarray) -> np.ndarray:
