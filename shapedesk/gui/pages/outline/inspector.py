@@ -41,7 +41,7 @@ class Inspector(QScrollArea):
         self.note.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.note.textEdited.connect(self._store_note)
         self.note.returnPressed.connect(editor.wants_keyboard)
-        action(self, "Write a note", self.note.setFocus, "N")
+        action(self, "Write a note", self._begin_note, "N")
 
         quality = row(label("Quality", "heading"), self._meter, self.grade)
         vessels = row(label("Vessels", "heading"), STRETCH, label("the whole project", "muted"))
@@ -80,6 +80,10 @@ class Inspector(QScrollArea):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys that the note has no use for belong to the page, not to scrolling."""
         event.ignore()
+
+    def _begin_note(self) -> None:
+        self.ensureWidgetVisible(self.note)
+        self.note.setFocus()
 
     def _store_note(self, text: str) -> None:
         if id := self.editor.id:

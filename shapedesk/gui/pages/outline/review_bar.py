@@ -17,15 +17,16 @@ from shapedesk.project.item import Status
 from shapedesk.workflows.correcting.review import VERBS
 from shapedesk.workflows.correcting.vessels import recipe_for_status
 
+_ROOMY = 105  # characters
 _MARKS = {
-    Status.ACCEPTED: ("Accept", "A", "The outline is right. No batch will change it"),
-    Status.FLAGGED: ("Flag", "F", "Come back to it later"),
+    Status.ACCEPTED: ("Accept", "A", "the outline is right, and no batch changes it unasked"),
+    Status.FLAGGED: ("Flag", "F", "come back to it later"),
     Status.FRAGMENT: (
         "Fragment",
         "G",
-        "Not a whole object: traced as it is, and left out of training and means",
+        "not a whole object: traced as it is, and left out of training and means",
     ),
-    Status.EXCLUDED: ("Exclude", "X", "Leave it out of every comparison"),
+    Status.EXCLUDED: ("Exclude", "X", "leave it out of every comparison"),
 }
 
 
@@ -61,6 +62,7 @@ class ReviewBar(QWidget):
         )
         layout.setStretchFactor(names, 1)
         self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def step(self, by: int) -> None:
         self.queue.go_to(self.queue.step(by))
@@ -84,12 +86,15 @@ class ReviewBar(QWidget):
         self.subtitle.setText((item.label or "No class") if item else "")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a small screen the buttons show only their keys, which leaves room for the object's name."""
+        is_roomy = self.width() > _ROOMY * self.fontMetrics().averageCharWidth()
+        for status, (text, key, _) in _MARKS.items():
+            self.marks[status].setIconText(f"{text} ({key})" if is_roomy else key)
         self.refresh()
 
     def _mark_action(self, status: Status) -> QAction:
         text, key, hint = _MARKS[status]
-        made = action(self, text, partial(self._mark, status), key, hint=hint)
-        made.setIconText(f"{text} ({key})")
+        made = action(self, text, partial(self._mark, status), key, hint=f"{text}: {hint}")
         made.setIcon(icon(*BADGES[status]))
         made.setCheckable(True)
         made.setAutoRepeat(False)

@@ -44,7 +44,7 @@ class Toolbox(QWidget):
             toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon, iconSize=QSize(22, 22)
         )
         self.bar.setStyleSheet(
-            "QToolBar { border: none; spacing: 1px; } QToolButton { min-width: 40px; padding: 3px; }"
+            "QToolBar { border: none; spacing: 1px; } QToolButton { min-width: 36px; padding: 3px; }"
         )
         self._fill([[self._takers[tool.name] for tool in group] for group in groups])
         gap = QWidget()
