@@ -93,6 +93,7 @@ def install(for_development: bool) -> None:
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--constraint", CONSTRAINTS, "--editable", package], cwd=ROOT):
         sys.exit("The installation failed. The messages above say why.")
+    subprocess.call([PYTHON, "-m", "compileall", "-q", ROOT / "shapedesk"])  # as pip does for the others
     stamps[0].write_text(wanted.hexdigest())
 
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QPixmapCache,
 from shapedesk.core.parallel import in_parallel
 from shapedesk.core.progress import Progress
 from shapedesk.gui.jobs import Jobs, Request
+from shapedesk.project.distance_cache import trim_cache
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.thumbnails import SIDE, thumbnail
@@ -30,6 +31,7 @@ class Thumbnails(QObject):
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._make_some)
         QPixmapCache.setCacheLimit(200_000)
+        jobs.start(Request("trim", lambda _: trim_cache()))
 
     def of(self, item: Item) -> QPixmap | None:
         """A square picture, or None for now: `ready` is emitted when there are new ones."""

@@ -2,6 +2,8 @@
 
 import hashlib
 from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -58,14 +60,11 @@ def _view(item: Item, photo: Photo) -> np.ndarray:
 
 def _cut(project: Project, photo: Photo, view: np.ndarray) -> Image.Image:
     step = np.hypot(*view[:, 0])
-    longest = max(photo.width, photo.height)
-    pixels = read_image(project.locate(photo), photo.page, longest=max(1, round(longest / max(step, 1))))
-    image = Image.fromarray(pixels)
-    if image.mode == "RGBA":  # black lines on nothing would vanish in the dark theme
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    shrinking = 2 ** int(np.log2(max(step, 1)))  # in steps, so that the pieces of one plate share a reading
+    longest = max(1, max(photo.width, photo.height) // shrinking)
+    image = _read(project.locate(photo), photo, longest)
     shrunk = view * [[image.width / photo.width], [image.height / photo.height]]
     # Where the square overhangs the photograph, it is filled with the colour of the photograph's corners.
-    image = image.convert("RGB")
     corners = [image.getpixel((x, y)) for x in (0, image.width - 1) for y in (0, image.height - 1)]
     fill = tuple(int(each) for each in np.median(np.array(corners), axis=0))
     return image.transform(
@@ -75,3 +74,11 @@ def _cut(project: Project, photo: Photo, view: np.ndarray) -> Image.Image:
         Image.Resampling.BILINEAR,
         fillcolor=fill,
     )
+
+
+@lru_cache(2)
+def _read(file: Path, photo: Photo, longest: int) -> Image.Image:
+    image = Image.fromarray(read_image(file, photo.page, longest))
+    if image.mode == "RGBA":  # black lines on nothing would vanish in the dark theme
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    return image.convert("RGB")

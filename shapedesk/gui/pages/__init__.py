@@ -1,4 +1,4 @@
-"""The pages, in the order of the work. Each is imported when it is first visited."""
+"""The pages, in the order of the work. Each is imported only when it is needed."""
 
 from importlib import import_module
 from typing import Any

@@ -85,7 +85,8 @@ def _is_outdated(intake: Intake, shot: Shot, item: Item) -> bool:
         return False
     if item.photo and item.photo.digest != shot.digest:
         return not recipe.has_hand_work
-    return intake.options.vessel and not recipe.vessel
+    is_exempt = "vessel" in recipe.by_hand or item.status == Status.FRAGMENT
+    return intake.options.vessel and not recipe.vessel and not is_exempt
 
 
 def _trace(intake: Intake, progress: Progress, shot: Shot) -> _Traced:
