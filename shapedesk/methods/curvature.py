@@ -37,7 +37,8 @@ def turning(outline: Outline, points: int, scales: int) -> np.ndarray:
         span = max(round(share * points), 1)
         path = np.concatenate([curve, curve[: 2 * span]]) if outline.closed else curve
         chords = path[span:] - path[:-span]
-        angles = np.sort(np.angle(chords[span:] * chords[:-span].conj()))
+        every = min(max(span // 4, 1), 4)  # long chords change little from one point to the next
+        angles = np.sort(np.angle(chords[span::every] * chords[:-span:every].conj()))
         totals = np.concatenate([[0], angles.cumsum()])
         rows.append(np.diff(np.interp(_EDGES * len(angles), np.arange(len(totals)), totals)) / len(angles))
     return np.concatenate(rows) * np.sqrt(SLICES / scales)

@@ -29,6 +29,12 @@ def test_srvf_open_between_a_line_and_an_arc(empty_project, turning):
     )
 
 
+def test_srvf_open_finds_a_corner_far_from_where_it_was(empty_project):
+    expected = np.arccos(2 * np.sqrt(0.36 * 0.64))
+    found = distance(empty_project, "srvf-open", opened([0, 36, 36 + 64j]), opened([0, 64, 64 + 36j]))
+    assert found == pytest.approx(expected, rel=0.04)
+
+
 def test_srvf_closed_between_rectangles(empty_project):
     # Sides go to sides, and the cosine is the sum of the roots of the products of their shares.
     expected = np.arccos(2 * np.sqrt(1 / 4 * 3 / 8) + 2 * np.sqrt(1 / 4 * 1 / 8))

@@ -134,12 +134,10 @@ def _free(curves: Sequence[ElasticCurve], pairs: np.ndarray, settings: Settings,
     size = srvfs.shape[1]
     if not curves[0].closed:
         return _through_pins(srvfs, pairs, np.array([0, size // _MERGED]), settings, rows)
-    found, coarse = _found(len(pairs), rows, size), size // _MERGED
-    searches = [
-        (_MERGED, Effort(_band(coarse / 3), max(_band(size / 8), 24), 10, coarse // 20, _band(coarse / 6), 4))
-    ]
+    found = _found(len(pairs), rows, size)
+    searches = [(_MERGED, _promising(size))]
     if settings.get("search") == "every":
-        searches.append((1, Effort(_band(size / 2), 24, size, 0, _band(size / 2), size // 4)))
+        searches.append((1, _exhaustive(size)))
     for merged, effort in searches:
         match_closed(*_workshop(srvfs, merged, effort), pairs, rotates(settings), found)
     return found
@@ -160,9 +158,29 @@ def _through_landmarks(
 def _through_pins(
     srvfs: np.ndarray, pairs: np.ndarray, pins: np.ndarray, settings: Settings, rows: int
 ) -> Found:
-    found, effort = _found(len(pairs), rows, srvfs.shape[1]), Effort(_band(srvfs.shape[1] / _MERGED / 2), 16)
+    size = srvfs.shape[1]
+    # The coarse band holds every path that the slopes allow.
+    effort = Effort(coarse_band=_band(0.64 * size / _MERGED), fine_band=16)
+    found = _found(len(pairs), rows, size)
     match_pinned(*_workshop(srvfs, _MERGED, effort), pairs, rotates(settings), found, pins)
     return found
+
+
+def _promising(size: int) -> Effort:
+    coarse = size // _MERGED
+    return Effort(
+        coarse_band=_band(coarse / 3),
+        fine_band=max(_band(size / 8), 24),
+        tries=10,
+        gap=coarse // 20,
+        narrow_band=_band(coarse / 6),
+        peaks=4,
+    )
+
+
+def _exhaustive(size: int) -> Effort:
+    wide = _band(size / 2)
+    return Effort(coarse_band=wide, fine_band=24, tries=size, gap=0, narrow_band=wide, peaks=size // 4)
 
 
 def _band(columns: float) -> int:
