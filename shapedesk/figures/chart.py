@@ -135,10 +135,17 @@ def is_loop(path: np.ndarray) -> bool:
 
 
 def uncrowded(pixels: np.ndarray, gap: float) -> list[int]:
-    """Some of the points, no two of which are within `gap` both across and up. Earlier ones come first."""
-    cells = np.floor(pixels / gap).astype(np.int64)
+    """Some of the points, no two of which are within `gap` both across and up.
+
+    They are tried in a shuffled order, or the class that was imported first would hide the others.
+    """
+    order = np.random.default_rng(0).permutation(len(pixels))
+    cells, quarters = (
+        np.floor(pixels / gap).astype(np.int64),
+        np.floor(2 * pixels[order] / gap).astype(np.int64),
+    )
     kept: dict[tuple[int, int], tuple[int, float, float]] = {}
-    for index in np.sort(np.unique(cells[:, 0] * 2**31 + cells[:, 1], return_index=True)[1]).tolist():
+    for index in order[np.sort(np.unique(quarters @ (2**31, 1), return_index=True)[1])].tolist():
         (column, row), (x, y) = cells[index].tolist(), pixels[index].tolist()
         near = (kept.get((column + across, row + up)) for across in (-1, 0, 1) for up in (-1, 0, 1))
         if not any(other and abs(other[1] - x) < gap and abs(other[2] - y) < gap for other in near):

@@ -1,9 +1,9 @@
 """A morph as a strip of steps, as a stage on which it plays, and as an animation."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +44,8 @@ class Film:
         (width, height), small = self._half_sizes[grid], _ASIDE * self._half_sizes[False]
         aside = max(small[0], 0.3 * height)
         apart = 1.1 * width + 1.2 * aside + 0.15 * height
-        ends = (leg.frames[[0, -1]] - self._centre) * _ASIDE + [[(-apart, 0)], [(apart, 0)]]
+        ends = np.array([leg.frames[0], leg.frames[-1] if leg.target is None else leg.target])
+        ends = (ends - self._centre) * _ASIDE + [[(-apart, 0)], [(apart, 0)]]
         layers = [
             Lines(ends, MUTED, 1.2, 0.4 * is_loop(ends[0])),
             *self._moment(leg, share, (0, 0), grid, ACCENT),
@@ -62,29 +63,30 @@ class Film:
     def strip(self, steps: int, matched: bool = False, grid: bool = True, in_one_row: bool = False) -> Chart:
         """`steps` shapes for each leg, counting both its ends."""
         width, height = 2.2 * self._half_sizes[grid]
-        times = self.times(steps, in_one_row)
-        least = min(8 / len(times), 1.3) if in_one_row else 0.6
+        moments = [self._at(time) for time in self.times(steps, in_one_row)]
+        rows = [moments]
+        if len(moments) > _STRIP_ACROSS and not in_one_row:  # each leg begins a row
+            across = math.ceil(steps / math.ceil(steps / _STRIP_ACROSS))
+            shares = [np.linspace(0, 1, steps)[first : first + across] for first in range(0, steps, across)]
+            rows = [[(leg, share) for share in part] for leg in self.legs for part in shares]
+        across = len(rows[0])
+        least = min(8 / across, 1.3) if in_one_row else 0.6
         width, height = max(width, least * height), max(height, 0.3 * width)
-        rows = 1 if in_one_row else -(-len(times) // _STRIP_ACROSS)
-        across = -(-len(times) // rows)
         inches = min((10 if in_one_row else 7.2) / across / width, (1 if in_one_row else 1.5) / height)
         names = {name: wrapped(name, width * inches) for leg in self.legs for name in leg.names}
-        line = LINE / inches
-        caption = line * (0.4 + max(map(len, names.values())))
-        layers, paths = list[Layer](), []
-        for number, time in enumerate(times):
-            leg, share = self._at(time)
-            x, y = number % across * width, -(number // across) * (height + caption)
-            is_stop = share in (0, 1)
-            layers += self._moment(leg, share, (x, y), grid, MUTED if is_stop else ACCENT)
-            paths.append(_blend(leg.frames, share) - self._centre + (x, y))
-            lines = names[leg.names[int(share)]] if is_stop else [f"{share:.0%}"]
-            below = y - height / 2 - line * len(lines) / 2
-            layers.append(Words(x, below, "\n".join(lines), 0.95 * width, INK if is_stop else MUTED))
-        if matched:  # the corners of one leg do not correspond to those of the next
-            for _, run in groupby(range(len(times)), lambda at: (at // across, id(self._at(times[at])[0]))):
-                layers += _matches([paths[at] for at in run], 0.014 * height)
-        bounds = (-width / 2, (across - 0.5) * width, height / 2 - rows * (height + caption), height / 2)
+        line, layers = LINE / inches, list[Layer]()
+        pitch = height + line * (0.4 + max(map(len, names.values())))
+        for number, row in enumerate(rows):
+            paths: dict[Leg, list[np.ndarray]] = {}  # one leg's corners do not correspond to the next's
+            for column, (leg, share) in enumerate(row):
+                x, y, is_stop = column * width, -number * pitch, share in (0, 1)
+                layers += self._moment(leg, share, (x, y), grid, MUTED if is_stop else ACCENT)
+                paths.setdefault(leg, []).append(_blend(leg.frames, share) - self._centre + (x, y))
+                lines = names[leg.names[int(share)]] if is_stop else [f"{share:.0%}"]
+                below = y - height / 2 - line * len(lines) / 2
+                layers.append(Words(x, below, "\n".join(lines), 0.95 * width, INK if is_stop else MUTED))
+            layers += [each for run in paths.values() if matched for each in _matches(run, 0.014 * height)]
+        bounds = (-width / 2, (across - 0.5) * width, height / 2 - len(rows) * pitch, height / 2)
         return Chart("morph steps", layers, bounds, inches=inches)
 
     def times(self, steps: int, in_one_row: bool = False) -> np.ndarray:
@@ -108,10 +110,7 @@ class Film:
             (figure := self.stage(time, matched, grid).figure()).set_dpi(120)
             (canvas := FigureCanvasAgg(figure)).draw()
             picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-            # One palette for all, or the colours would flicker.
-            pictures.append(
-                picture.quantize(palette=pictures[0] if pictures else None, dither=Image.Dither.NONE)
-            )
+            pictures.append(picture.quantize(dither=Image.Dither.NONE))
             progress.advance()
         order = [*range(len(times)), *range(len(times) - 2, 0, -1)]
         waits = [_FRAME_MILLISECONDS if times[at] % 1 else _REST_MILLISECONDS for at in order]

@@ -264,6 +264,13 @@ def test_open_curves_get_methods_that_suit_them(tmp_path):
         harmonic_power(project)
 
 
+def test_too_many_classes_are_refused_where_each_needs_room_and_pooled_on_the_map(tmp_path):
+    project = holding(tmp_path, [Item(f"b{at}x", blob(at, 30), f"class {at}") for at in range(201)])
+    with pytest.raises(ShapedeskError, match="201 classes"):
+        mean_shapes(project)
+    assert shape_space(project).chart(project).legend[-1].name == "Other values"
+
+
 ANALYSES = [
     object_distances,
     class_distances,

@@ -12,7 +12,7 @@ from shapedesk.figures.palette import NO_CLASS, ClassStyle, class_styles
 from shapedesk.figures.plots import Cloud
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
-from shapedesk.workflows.exploring.members import UNCLASSED, drawn, styles_of
+from shapedesk.workflows.exploring.members import MOST_CLASSES, UNCLASSED, drawn, styles_of
 from shapedesk.workflows.groups import column_values
 
 MARKS = ("dots", "silhouettes", "photographs")
@@ -41,6 +41,8 @@ def cloud_of(
         names, styles = _by_column([values[id] for id in ids])
     else:
         names, styles = [item.label or None for item in items], dict(styles_of(project))
+        if len(styles) > MOST_CLASSES + 1:
+            names, styles = _by_column(names)
     rows: dict[str | None, list[int]] = {name: [] for name in [*filter(None, styles), None]}
     for row, name in enumerate(names):
         rows[name].append(row)

@@ -18,6 +18,7 @@ from shapedesk.project.project import Project
 from shapedesk.workflows.compare import can_compare
 from shapedesk.workflows.exploring.means import Means, means_by
 from shapedesk.workflows.exploring.members import (
+    MOST_CLASSES,
     Measured,
     classed,
     counted,
@@ -41,6 +42,8 @@ class ObjectDistances:
         ids, matrix = [item.id for item in found.items], found.matrix
         edges = np.r_[0, np.bincount(found.codes).cumsum()]
         spans = [span._replace(low=edges[at], high=edges[at + 1]) for at, span in enumerate(found.spans)]
+        if len(spans) > MOST_CLASSES + 1:
+            spans = [Span(0, len(ids), "All classes")]
 
         def spot(row: int, column: int) -> Spot:
             pair = list(dict.fromkeys((ids[row], ids[column])))

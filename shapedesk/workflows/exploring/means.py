@@ -18,7 +18,7 @@ from shapedesk.methods.registry import Settings, method_named, rotates
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.exploring.members import (
-    by_class,
+    class_members,
     counted,
     drawn,
     elastic_method,
@@ -172,8 +172,7 @@ def _sets(
             raise ShapedeskError("Select some whole objects to average. Fragments are left out of means.")
         return {"Selection": (COLOURS[0], members)}
     styles = styles_of(project)
-    labelled = by_class(counted(project, (item for item in project.items.values() if item.label)))
-    sets = {str(label): (styles[label].colour, members) for label, members in labelled.items()}
+    sets = {str(label): (styles[label].colour, members) for label, members in class_members(project).items()}
     for name in classes or ():
         if name not in sets:
             advice = (

@@ -23,6 +23,7 @@ from shapedesk.workflows.groups import one_of_each
 
 # Whatever needs every distance is worked out on a sample, if there are more objects than this.
 MOST_MEASURED = 2000
+MOST_CLASSES = 200
 UNCLASSED = "No class"
 NEEDS_CLASSES = "Give objects their classes, or make classes from groups."
 _MOST_UNASKED = 1000
@@ -101,10 +102,20 @@ def counted(project: Project, items: Iterable[Item] | None = None) -> list[Item]
     return one_of_each(project, (item for item in items if item.whole))
 
 
+def class_members(project: Project) -> dict[str | None, list[Item]]:
+    """The counted objects of each class."""
+    members = by_class(counted(project, (item for item in project.items.values() if item.label)))
+    if len(members) > MOST_CLASSES:
+        raise ShapedeskError(
+            f"{project.path.name} has {len(members):,} classes, and at most {MOST_CLASSES} can be compared. "
+            "Merge some classes, or exclude their objects."
+        )
+    return members
+
+
 def classed(project: Project, purpose: str, classes: int = 2, members: int = 1) -> list[Item]:
     """The counted objects of the classes that have enough `members`. There must be enough such `classes`."""
-    found = by_class(counted(project, (item for item in project.items.values() if item.label))).values()
-    large = [each for each in found if len(each) >= members]
+    large = [each for each in class_members(project).values() if len(each) >= members]
     if len(large) < classes:
         size = f" of {members} or more whole objects" * (members > 1)
         raise ShapedeskError(

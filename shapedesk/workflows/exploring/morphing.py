@@ -25,6 +25,7 @@ from shapedesk.workflows.exploring.output import check_target, save_chart
 SUFFIXES = (".gif", ".svg", ".pdf", ".png", ".csv")
 STEPS = 7
 MOST_STOPS = 50
+SELECTED_STOPS = 8  # a larger selection is hardly meant as a series
 _FAR_ROUND = 60  # degrees
 _SMOOTH = 32  # frames in a leg, between which straight blends cannot be told from the path
 _GRID_CELL, _GRID_CORNERS = 0.25, 49

@@ -101,8 +101,8 @@ class Harmonics:
             layers,
             (0.5, len(numbers) + 0.5, max(low[0, 1] - 3, 0), 102),
             (counted_along("Harmonics", len(numbers)), Axis("Power so far (%)")),
-            caption=f"For the median object, {needs} of the power of {len(numbers)}. The band holds nine "
-            "objects in ten. The power of the first harmonic, a plain ellipse, is left out.",
+            caption=f"For the median of {count(len(self.totals), 'object')}, {needs} of the power of "
+            f"{len(numbers)}. The band holds nine in ten. The power of the first, an ellipse, is left out.",
             numbers=lambda: (
                 ["harmonics", "percentile_5", "median", "percentile_95"],
                 zip(numbers.tolist(), *bands, strict=True),

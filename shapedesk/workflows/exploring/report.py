@@ -114,7 +114,8 @@ def write_report(
         show(space.axes_chart())
         account.add_space(space)
 
-    if len(by_class(counted(project)).keys() - {None}) < 2:
+    classes = len(by_class(counted(project)).keys() - {None})
+    if classes < 3:
         with section("Groups of like objects"):
             groups = find_groups(project, *how, progress=progress)
             show(groups.chart())
@@ -125,6 +126,7 @@ def write_report(
             show(tree.chart())
             page.download("The tree as Newick", "tree.nwk", tree.newick)
             account.add_tree(tree)
+    if classes >= 2:
         with section("Whether the classes differ"):
             differences = class_differences(project, *how, progress=progress)
             page.paragraph(differences.verdict, "finding")

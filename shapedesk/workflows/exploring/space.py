@@ -195,7 +195,7 @@ class ShapeSpace:
         )
         places = np.array([(x, y) for x in across for y in up]).reshape(-1, 2)
         paths = [self.shape_at(place, axes).shapes[0] for place in places]
-        return [Glyphs(places, paths.__getitem__, [FAINT] * len(paths), size=56)]
+        return [Glyphs(places, paths.__getitem__, [FAINT] * len(paths), size=48)]
 
 
 def shape_space(

@@ -45,9 +45,15 @@ class Controls(QObject):
         self.kind = choice(
             {title: kind for kind, title in KINDS.items()}, tell, "How the outlines are averaged"
         )
-        self.of = choice({"Each class": False, "The selected objects": True}, self._choose_members)
-        self.root, self.colour, self.size = (_narrow(tell) for _ in range(3))
-        self.axes = [_narrow(tell, 9) for _ in range(3)]
+        self.of = choice(
+            {"Each class": False, "The selected objects": True},
+            self._choose_members,
+            "Which objects are averaged",
+        )
+        self.root = _narrow(tell, "The class that branches off first")
+        self.colour = _narrow(tell, "Colour by class, or by a column of the catalogue")
+        self.size = _narrow(tell, "Measure size on the outline, or read it from a column of the catalogue")
+        self.axes = [_narrow(tell, "An axis, and its share of the variation", 9) for _ in range(3)]
         self.marks = choice({each.capitalize(): each for each in MARKS}, tell, "How objects are shown")
         self.hulls = switch("Hulls", "Draw a line round the objects of each colour")
         self.backdrop = switch("Shapes behind", "Show the shape that belongs at each place on the map")
@@ -168,9 +174,9 @@ def _method(picker: MethodPicker) -> dict[str, Any]:
     return {"method": picker.method, "parameters": picker.parameters}
 
 
-def _narrow(on_change: Callable[[], object], letters: int = 12) -> QComboBox:
+def _narrow(on_change: Callable[[], object], hint: str, letters: int = 12) -> QComboBox:
     """A box that does not grow with a user's long names."""
-    box = choice({}, on_change)
+    box = choice({}, on_change, hint)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(letters)
     return box

@@ -27,11 +27,11 @@ from shapedesk.gui.widgets.gallery import Gallery
 from shapedesk.gui.widgets.markers import marker
 from shapedesk.project.edit import Edit
 from shapedesk.workflows.exploring.members import UNCLASSED
-from shapedesk.workflows.exploring.morphing import MOST_STOPS
+from shapedesk.workflows.exploring.morphing import SELECTED_STOPS
 from shapedesk.workflows.labels import assign, class_sizes
 
 _WIDTH, _PICTURE = 256, 108
-_LEGEND_ROWS = 7
+_LEGEND_ROWS = 9
 
 
 class Side(QFrame):
@@ -101,7 +101,7 @@ class Side(QFrame):
         self.counted.setText(f"{len(ids):,} selected" if ids else "Nothing selected")
         for each in (self.give, self.new_class, self.average):
             each.setEnabled(bool(ids))
-        self.morph.setEnabled(2 <= len(ids) <= MOST_STOPS)
+        self.morph.setEnabled(2 <= len(ids) <= SELECTED_STOPS)
 
     def _fill_class_menu(self) -> None:
         self.class_menu.clear()

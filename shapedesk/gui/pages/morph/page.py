@@ -1,5 +1,6 @@
 """Watch one shape turn into another."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,14 @@ from shapedesk.gui.widgets.notices import Banner, EmptyState
 from shapedesk.gui.widgets.parameter_form import ParameterForm
 from shapedesk.methods.registry import METHODS, PATHS
 from shapedesk.project.project import Project
-from shapedesk.workflows.exploring.morphing import MOST_STOPS, STEPS, Series, Stop, first_stops, morph_series
+from shapedesk.workflows.exploring.morphing import (
+    SELECTED_STOPS,
+    STEPS,
+    Series,
+    Stop,
+    first_stops,
+    morph_series,
+)
 
 _KINDS = {
     ".gif": "Animation",
@@ -86,7 +94,7 @@ class MorphPage(Page):
         self.steps = QSpinBox(minimum=2, maximum=_MOST_STEPS, value=STEPS)
         self.steps.setKeyboardTracking(False)
         self.steps.setToolTip("How many shapes the strip shows from one stop to the next")
-        self.steps.valueChanged.connect(self._update)
+        self.steps.valueChanged.connect(self._show_pictures)
         self.matched = switch("Matched points", "Show which point of one shape goes to which of the other")
         self.grid = switch("Grid", "Show how the plane is bent, in D'Arcy Thompson's manner")
         self.grid.setChecked(True)
@@ -119,7 +127,7 @@ class MorphPage(Page):
         self.route.blockSignals(True)
         if changes.touch("label", "included"):
             self.route.follow_project()
-        if self._selection_seen not in (None, selection) and 2 <= len(selection) <= MOST_STOPS:
+        if self._selection_seen not in (None, selection) and 2 <= len(selection) <= SELECTED_STOPS:
             self.route.set_stops([Stop(id) for id in selection])
         elif not self.route.stops:
             self.route.set_stops(first_stops(project, self.document.current))
@@ -135,7 +143,7 @@ class MorphPage(Page):
 
     def _update(self) -> None:
         document, stops, path = self.document, self.route.stops, self.path.currentData()
-        how = list(stops), path, self.steps.value(), self._parameters.get(PATHS[path].method)
+        how = list(stops), path, STEPS, self._parameters.get(PATHS[path].method)
         sources = [
             document.stamp(*SHAPES, "label", "group") if stop.is_mean else document.items[stop.name].outline
             for stop in stops
@@ -182,6 +190,7 @@ class MorphPage(Page):
 
     def _show_pictures(self) -> None:
         if self.series:
+            self.series = replace(self.series, steps=self.steps.value())
             film, looks = self.series.film, self._looks()
             self.strip.show_chart(film.strip(self.series.steps, *looks, in_one_row=True))
             self._show_moment()
