@@ -76,7 +76,7 @@ def _ruled_on(lines: np.ndarray) -> np.ndarray:
     for label, (rows, columns) in enumerate(ndimage.find_objects(runs), 1):
         for end, way in ((columns.start, -1), (columns.stop - 1, 1)):
             row = rows.start + int(np.flatnonzero(runs[rows, end] == label).mean())
-            free = not thick[[row - 7, row + 7], max(end - 4, 0) : end + 5].any()
+            free = not thick[row + np.r_[-7:-3, 4:8], max(end - length // 3, 0) : end + length // 3].any()
             ahead = np.logical_or.reduce(thick[row - 2 : row + 3, end + 4 * way :: way])
             met = np.flatnonzero(ahead[1:] & ~ahead[:-1])
             if free and len(met) and met[0] < 4 * length:

@@ -50,8 +50,9 @@ def refined(pixels: np.ndarray, ring: np.ndarray, step: float) -> np.ndarray:
     weights = np.maximum(weights - 0.15 * weights.max(axis=1, keepdims=True), 0)
     moves = weights @ middles / np.maximum(weights.sum(axis=1), 1e-9)
     moves *= np.clip(np.sqrt(changes).sum(axis=1) / _FAINTEST - 1, 0, 1)
-    moves = ndimage.gaussian_filter1d(ndimage.median_filter(moves, 9, mode="wrap"), 1.2, mode="wrap")
-    return np.clip(ring + moves[:, None] * outwards, 0, pixels.shape[1::-1])
+    usual = ndimage.median_filter(moves, 9, mode="wrap")
+    moves = np.clip(moves, usual - 0.35 * step, usual + 0.35 * step)
+    return np.clip(smoothed(ring + moves[:, None] * outwards, 1.5, True), 0, pixels.shape[1::-1])
 
 
 def contrasts(pixels: np.ndarray, points: np.ndarray, step: float) -> np.ndarray:

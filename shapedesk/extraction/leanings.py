@@ -47,14 +47,16 @@ def leanings(colours: np.ndarray, slopes: np.ndarray, backdrop: Backdrop, patche
     found, nearby = np.array([means(channel) for channel in colours]), ndimage.uniform_filter(slopes, 9)
     ripples = np.abs(colours[0] - blurred(blurred(colours[0])))
     smooth = 2 * float(ripples[backdrop.seen][::7].mean()) + 0.25
-    roughness, ringing = means(ripples) / smooth, 0.15 * means(nearby) / smooth
+    bleeding = means(nearby)  # beside a strong edge, colours run and JPEG rings
+    roughness, ringing = means(ripples) / smooth, 0.18 * bleeding / smooth
     # Where wall meets table the backdrop is one or the other and no blend, so each side is tried.
     around = [backdrop.at(rows + down, columns) for down in (0, -14, 14)]
-    evidence = np.min([_evidence(found, expected, grain) for expected in around], axis=0)
+    evidence = np.min([_evidence(found, expected, grain, bleeding) for expected in around], axis=0)
     evidence = np.maximum(evidence, 0.2 * _ramp(roughness - ringing, 1, 3)) * (areas > 0)
 
     steps = slopes - nearby
     hemmed, firmly = blocked(steps > 0.9 + 1.3 * grain), blocked(steps > 2.5 + 2 * grain)
+    crisply = blocked((steps > 1.5 + 1.6 * grain) & (steps > 0.55 * slopes))  # a shadow's edge is softer
     walled = blocked((evidence > 0.2).take(patches.labels)) == 4
     # A real difference from the backdrop begins at an edge. One that creeps in is uneven light.
     evidence *= np.where((firmly >= 3) | (hemmed == 4), 1, 0.2)
@@ -65,22 +67,24 @@ def leanings(colours: np.ndarray, slopes: np.ndarray, backdrop: Backdrop, patche
     lean = _PLAINLY_OBJECT * evidence + against * _ramp(evidence, 0.15, 0)
     lean += _IN_THE_OPEN * ((hemmed < 3) | ((firmly < 2) & (hemmed < 4)))
 
-    differs = (hemmed == 4) & (np.abs(found - around[0]).max(axis=0) > 3 + 2.5 * grain)
+    differs = (hemmed == 4) & (np.abs(found - around[0]).max(axis=0) > 3 + 2.5 * grain + 0.4 * bleeding)
     islands = np.r_[0, 1 + csgraph.connected_components(patches.parting[1:, 1:], directed=False)[1]]
     grey_area, sure_area = (
         np.bincount(islands, areas * each) for each in (differs & (evidence < 0.12), evidence >= 0.12)
     )
     too_much_for_shadow = (grey_area > 1.2 * sure_area)[islands]
-    no_shadow_or_hole = (shade > 0.86) & ~walled
+    no_shadow_or_hole = ((shade > 0.86) | (crisply == 4)) & ~walled
     worn = (firmly == 4) & (shade > 0.75) & (roughness > 1.5) & (roughness - ringing > 0)
     grey_object = worn | (differs & (no_shadow_or_hole | too_much_for_shadow))
     return np.where(grey_object, np.maximum(lean, _GREY_OBJECT), lean) * areas
 
 
-def _evidence(found: np.ndarray, expected: np.ndarray, grain: float) -> np.ndarray:
+def _evidence(found: np.ndarray, expected: np.ndarray, grain: float, bleeding: np.ndarray) -> np.ndarray:
     """How surely each colour is object, from 0 to 1. No shadow changes the hue, brightens or is black."""
     lighter, shade = found[0] - expected[0], (found[0] + 8) / (expected[0] + 8)
-    hue_noise = 3 + 1.25 * grain + 0.04 * np.maximum(-lighter, 0) + 0.12 * np.hypot(*expected[1:])
+    hue_noise = (
+        3 + 1.25 * grain + 0.25 * bleeding + 0.04 * np.maximum(-lighter, 0) + 0.12 * np.hypot(*expected[1:])
+    )
     light_noise = 4 + 2.5 * grain + 0.1 * expected[0]
     signs = [
         _ramp(tint(found, expected), hue_noise, 3.5 * hue_noise),

@@ -63,11 +63,16 @@ def _as_lug(profile: Profile, low: int, high: int) -> float:
         or not 0 < signed_area(part) < 0.09
     ):
         return 0.0
-    below, above = degrees(profile.before(low), chord), degrees(chord, profile.after(high, 0.016))
+    below = degrees(profile.before(low), chord)
+    above = min((degrees(chord, profile.after(high, reach)) for reach in (0.016, 0.06)), key=abs)
     body = max(profile.x[:low].max(), profile.x[high:].max())
     # Mouldings on a stem or just above a foot stand out like lugs, but no handle is set there.
     inner, outer = sorted(part[[0, -1], 0] / body)
-    on_the_body = inner > 0.38 and outer > 0.5 and part[-1, 1] > profile.y.min() + 0.2 * np.ptp(profile.y)
+    on_the_body = (
+        inner > 0.38
+        and outer > (0.5 if projection > width else 0.72)
+        and part[-1, 1] > profile.y.min() + 0.2 * np.ptp(profile.y)
+    )
     holds_the_rim = part[-1, 1] > profile.y[-1] - 0.06 and part[-1, 0] < 0.85 * part[0, 0]
     droops = part[part[:, 0].argmax(), 1] < part[0, 1] + 0.15 * chord[1]
     if not on_the_body or holds_the_rim or droops or max(abs(below), abs(above)) > 50:
@@ -94,12 +99,17 @@ def _level_with_rim(profile: Profile, corner: int) -> Repair | None:
     part = profile.points[corner:]
     outside = part[part[:, 0] > part[0, 0] + 0.03]
     length, wall = part[:, 0].max() - part[0, 0], profile.before(corner)
-    if length < 0.2 or length < 2.5 * np.ptp(outside[:, 1]) or profile.y[-1] - part[0, 1] > 0.12:
+    if (
+        length < 0.2
+        or np.ptp(outside[:, 1]) > 0.13
+        or length < 2.5 * np.ptp(outside[:, 1])
+        or outside[-1, 1] < profile.y[-1] - 0.1 * part[0, 0] - 0.02
+    ):
         return None
     if abs(degrees(wall, UP)) > 35 or part[0, 0] < 0.85 * profile.x[: corner + 1].max():
         return None
     first = profile.past(corner, -1)
-    lip = profile.x[first] + wall[0] / wall[1] * (profile.y[-1] - profile.y[first])
+    lip = profile.x[first] + wall[0] / wall[1] * (outside[-1, 1] - profile.y[first])
     last = int(np.flatnonzero(profile.x >= lip)[-1])
     return Repair(first, last, profile.points[[first, last]])
 

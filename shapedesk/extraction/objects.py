@@ -2,12 +2,13 @@
 
 import numpy as np
 import shapely
-from scipy import ndimage
 from shapely import Polygon
 
+from shapedesk.extraction.edges import colours_at
 from shapedesk.extraction.field import Kind
 from shapedesk.extraction.recipe import Point
-from shapedesk.extraction.tracing import Blobs, filled
+from shapedesk.extraction.tracing import Blobs, filled, ring_of
+from shapedesk.geometry.curves import evenly
 
 _CANDIDATES = 12
 
@@ -39,7 +40,7 @@ def object_at(blobs: Blobs, position: Point) -> int:
     return best
 
 
-def all_objects(blobs: Blobs) -> list[Point]:
+def all_objects(blobs: Blobs, pixels: np.ndarray) -> list[Point]:
     """A position well inside each object, in reading order."""
     shapes: dict[int, Polygon] = {}
     largest = 0.0
@@ -53,12 +54,15 @@ def all_objects(blobs: Blobs) -> list[Point]:
     areas = np.sort([shape.area for shape in objects.values()])
     # Half of all the area lies in objects at least this large, however many specks there are.
     typical = areas[np.searchsorted(np.cumsum(areas), areas.sum() / 2)]
-    kept = [
-        shape
-        for index, shape in objects.items()
-        if shape.area > 0.25 * typical
-        or (shape.area > 0.015 * typical and not _is_writing(blobs, index, shape.area < 0.12 * typical))
-    ]
+
+    def is_object(index: int, shape: Polygon) -> bool:
+        share = shape.area / typical
+        if not 0.015 < share < 0.25:
+            return share >= 0.25
+        is_caption = share < 0.12 and blobs.field.kind == Kind.PHOTOGRAPH and _shows_backdrop(pixels, shape)
+        return not (is_caption or _is_strokes(blobs, index))
+
+    kept = [shape for index, shape in objects.items() if is_object(index, shape)]
     return [_heart(shape) for shape in _in_reading_order(kept)]
 
 
@@ -82,20 +86,22 @@ def _is_furniture(shape: Polygon) -> bool:
     return bool(hull.area > 0.955 * box.area if is_bar else shape.area > 0.965 * box.area)
 
 
-def _is_writing(blobs: Blobs, index: int, is_tiny: bool) -> bool:
-    """Letters and rules are strokes: narrow for their extent, and far from convex."""
+def _is_strokes(blobs: Blobs, index: int) -> bool:
+    """Letters and rules are narrow for their extent, and far from convex."""
     polygon = blobs.polygon(index)
     shape = filled(polygon) if blobs.field.kind == Kind.DRAWING else polygon
     stroke = 2 * shape.area / shape.length / np.sqrt(_box_area(blobs, index))
-    if stroke < 0.06 or (stroke < 0.25 and shape.area < 0.75 * shape.convex_hull.area):
-        return True
-    if not is_tiny or blobs.field.kind != Kind.PHOTOGRAPH:
-        return False
-    # Small letters run together in a photograph's blob, but their boldest part is still strokes.
-    left, bottom, right, top = blobs.bounds[index]
-    levels = blobs.field.within(np.array([[left, top], [right, bottom]])).levels
-    bold = levels > 0.25 * blobs.field.threshold + 0.75 * int(levels.max())
-    return bool(ndimage.binary_erosion(bold, np.ones((3, 3))).sum() < 0.2 * bold.sum())
+    return bool(stroke < 0.06 or (stroke < 0.25 and shape.area < 0.75 * shape.convex_hull.area))
+
+
+def _shows_backdrop(pixels: np.ndarray, shape: Polygon) -> bool:
+    """Small letters run together in a photograph's blob, but the backdrop shows between their strokes."""
+    box = np.reshape(shape.bounds, (2, 2))
+    places = np.stack(np.meshgrid(*np.linspace(box[0], box[1], 30).T), axis=-1).reshape(-1, 2)
+    around = evenly(ring_of(shape.buffer(0.2 * np.sqrt(shape.area)).exterior), 60, True)
+    inside = colours_at(pixels, places[shapely.contains_xy(shape, *places.T)])
+    unlike = np.linalg.norm(inside - np.median(colours_at(pixels, around), axis=0), axis=1)
+    return bool((unlike < 0.3 * unlike.max(initial=0)).sum() > 0.18 * len(unlike))
 
 
 def _in_reading_order(shapes: list[Polygon]) -> list[Polygon]:

@@ -85,7 +85,7 @@ class Picture:
 
     def _segmented(self, window: Window, recipe: Recipe) -> Field:
         if window != (0, self.height, 0, self.width):
-            # A crop through the object may leave too little backdrop to go by. The whole picture knows better.
+            # A crop through the object may leave too little backdrop to go by, unlike the whole picture.
             part = self.field(Recipe(mode=recipe.mode)).within(self.corners(recipe))
             found = part.mask(part.threshold)
             if (

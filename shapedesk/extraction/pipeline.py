@@ -52,7 +52,7 @@ def split(picture: Picture, recipe: Recipe) -> list[Recipe]:
     """A recipe for each object, in reading order. Each has a `pick` that lies well inside its object."""
     blobs = picture.blobs(recipe)
     _require_an_object(blobs, recipe)
-    return [replace(recipe, pick=position) for position in all_objects(blobs)]
+    return [replace(recipe, pick=position) for position in all_objects(blobs, picture.pixels)]
 
 
 def _require_an_object(blobs: Blobs, recipe: Recipe) -> None:

@@ -44,17 +44,17 @@ def tracing_doubts(
         doubt("several objects in the picture", rival, 0.05, 0.6, 0.4),
         doubt("very small in the picture", size_of(ring), 30, 8, 0.4),
     ]
-    if field.kind in (Kind.SILHOUETTE, Kind.DRAWING):  # these are often trimmed to the object, losing nothing
+    if field.kind != Kind.SILHOUETTE:
+        fine = evenly(ring, 1200, True)
+        wandering = length_of(fine, True) / length_of(smoothed(fine, 8, True), True)
+        doubts.append(doubt("ragged edge", wandering, 1.03, 1.25, 0.5))
+    if field.kind in (Kind.SILHOUETTE, Kind.DRAWING):  # often trimmed to the object, which loses nothing
         return [*doubts, doubt("touches the frame", on_frame.mean(), 0.1, 0.6, 0.2)]
     faint = np.clip(1.5 - contrasts(picture.pixels, points, step) / 12, 0, 1)[~on_frame]
-    fine = evenly(ring, 1200, True)
     return [
         *doubts,
         doubt("touches the frame", on_frame.mean(), 0, 0.04, 0.5),
         doubt("weak edge", faint.sum() / len(points), 0.02, 0.3, 0.7),
-        doubt(
-            "ragged edge", length_of(fine, True) / length_of(smoothed(fine, 8, True), True), 1.03, 1.25, 0.5
-        ),
     ]
 
 

@@ -71,15 +71,16 @@ def find_axis(ring: np.ndarray) -> Axis:
     """
     centre, size = centre_of(ring), size_of(ring)
     points = (evenly(ring, 400, True) - centre) / size
-    tilts = np.arange(-_GREATEST_TILT, _GREATEST_TILT + 1, 3.0)
+    tilts = np.arange(-_GREATEST_TILT, _GREATEST_TILT + 1, 2.5)
     turned = np.exp(-1j * np.radians(tilts))[:, None] * (points[::2] @ [1, 1j])
     middles = np.mean(spans(np.dstack([turned.real, turned.imag]), 40), axis=0)
-    scatter = _loss(middles[:, :, None] - middles[:, None]).mean(axis=2)
+    trust = np.interp(np.arange(40), [0, 8, 12, 36, 39], [3, 3, 1, 1, 2])  # handles keep clear of the foot
+    scatter = _loss((middles[:, :, None] - middles[:, None]) / 1.5) @ trust / trust.sum()
     misses, offsets = scatter.min(axis=1), middles[np.arange(len(tilts)), scatter.argmin(axis=1)]
     # A ball is symmetric every way and a square mug about its diagonals, so upright is preferred.
     starts = {
-        int((misses + _COST_OF_TILT * np.abs(tilts)).argmin()),
-        int((misses + (np.abs(tilts) > 12)).argmin()),
+        *np.argsort(misses + _COST_OF_TILT * np.abs(tilts))[:2],
+        (misses + (np.abs(tilts) > 11)).argmin(),
     }
     fits = [_polished(points, tilts[start], offsets[start]) for start in sorted(starts)]
     _, tilt, offset = min(fits, key=lambda fit: fit[0] + _COST_OF_TILT * abs(fit[1]))
@@ -97,7 +98,7 @@ def _polished(points: np.ndarray, tilt: float, offset: float) -> tuple[float, fl
     from scipy.spatial import cKDTree
 
     tree, outwards = cKDTree(points), normals(points)
-    for scale in (3, 1.5, 1, 0.5, 0.5):
+    for scale in (1.5, 1, 0.7, 0.5, 0.5):
         across = np.array([np.cos(np.radians(tilt)), np.sin(np.radians(tilt))])
         up = np.array([-across[1], across[0]])
         x, y = points[::2] @ across - offset, points[::2] @ up
@@ -133,20 +134,22 @@ def whole(profile: np.ndarray) -> np.ndarray:
 
 def mean_profile(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """Midway between two profiles. Dynamic time warping pairs their points, so that corners stay sharp."""
-    count = 240
+    count = 400
     a, b = evenly(left, count, False), evenly(right, count, False)
     weight = 0.03 * length_of(left, False)  # of direction beside position
     a, b = (np.hstack([half, weight * unit(np.gradient(half, axis=0))]) for half in (a, b))
     costs = np.linalg.norm(a[:, None] - b, axis=2)
     totals = np.cumsum(costs, axis=1)
     for row in range(1, count):
-        above = np.minimum(totals[row - 1], np.r_[np.inf, totals[row - 1, :-1]])
+        above = np.minimum(
+            totals[row - 1], np.r_[np.inf, totals[row - 1, :-1]] + costs[row]
+        )  # a diagonal is two steps
         totals[row] += np.minimum.accumulate(above + costs[row] - totals[row])
     pairs = [(count - 1, count - 1)]
     while pairs[-1] != (0, 0):
         i, j = pairs[-1]
         moves = [move for move in ((i - 1, j - 1), (i - 1, j), (i, j - 1)) if min(move) >= 0]
-        pairs.append(min(moves, key=totals.__getitem__))
+        pairs.append(min(moves, key=lambda move: totals[move] + costs[i, j] * (i + j - sum(move))))
     shares = np.array(pairs[::-1]) / (count - 1)
     fine = np.linspace(0, 2, max(len(left), len(right), 2 * count))
     matched = [

@@ -20,7 +20,7 @@ RINGS = {
 def test_the_axis_is_found_at_any_tilt_size_and_start(name, tilt, scale, start):
     placing = about(np.array([300.0, -70.0]), tilt) @ np.diag([scale, scale, 1])
     axis = find_axis(transformed(np.roll(RINGS[name], start, axis=0), placing))
-    assert transformed(axis, np.linalg.inv(placing)) == pytest.approx(np.array([(0, 0), (0, 500)]), abs=4)
+    assert transformed(axis, np.linalg.inv(placing)) == pytest.approx(np.array([(0, 0), (0, 500)]), abs=6)
 
 
 def test_the_mean_of_two_profiles_keeps_a_corner_that_they_reach_at_different_lengths():

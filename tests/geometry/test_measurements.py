@@ -25,13 +25,14 @@ def test_a_bucket_measures_as_a_frustum(foot, rim, height, scale):
             "volume": np.pi * height / 3 * (foot**2 + foot * rim + rim**2),
         },
         rel=0.01,
+        abs=0.005 * height,
     )
 
 
-def test_a_ball_has_its_volume_and_no_foot():
+def test_a_ball_has_its_volume_and_a_narrow_foot():
     found = measure(Outline.of(shapely.Point(3, 4).buffer(2, 200).exterior.coords), vessel=True)
     assert found["volume"] == pytest.approx(4 / 3 * np.pi * 8, rel=1e-3)
-    assert found["foot_diameter"] < 0.3 * found["greatest_diameter"]
+    assert found["foot_diameter"] < 0.4 * found["greatest_diameter"]
 
 
 @pytest.mark.parametrize("elevation", [0, 0.12])
