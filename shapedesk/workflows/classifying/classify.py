@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -170,55 +170,38 @@ class Classification:
         return (*self.classifier.examples.notes, *self.classifier.measurer.notes)
 
     def is_out_of_date(self, project: Project) -> bool:
-        """Accepting a prediction does not make it, or any other, out of date."""
-        changed = changed_since(self.basis, project.collection, self.classifier.examples.columns)
-        if not changed:
-            return False
-        unaccepted = {id: {"label": None} for id in self.accepted(project)}
-        as_before, _ = applied(project.collection, Edit("", unaccepted))
-        return bool(changed_since(self.basis, as_before, self.classifier.examples.columns))
-
-    def accepted(self, project: Project) -> list[str]:
-        """The objects that had no class, and have been given their predicted one since."""
-        return [
-            id
-            for id, item in self._present(project)
-            if item.label == self.predictions[id].label and not self.basis.items[id].label
+        """Accepting predictions for objects without a class puts nothing out of date."""
+        now = project.collection
+        accepted = [
+            id for id in self._new if id in now.items and now.items[id].label == self.predictions[id].label
         ]
+        but_for_those, _ = applied(now, Edit.of("", accepted, label=None))
+        return bool(changed_since(self.basis, but_for_those, self.classifier.examples.columns))
 
     def waiting(self, project: Project) -> list[str]:
         """The objects that still have no class, least certain first."""
-        ids = [id for id, item in self._present(project) if not item.label]
-        return sorted(
-            ids, key=lambda id: (not self.predictions[id].nothing_close, self.predictions[id].confidence)
-        )
+        return self._as_they_were(self._new, project)
 
     def confident(self, project: Project, least: float = CONFIDENT) -> list[str]:
         """Those of them that are at least this certain, and have something close."""
-        ids = self.waiting(project)
+        said = self.predictions
         return [
-            id
-            for id in ids
-            if self.predictions[id].confidence >= least and not self.predictions[id].nothing_close
+            id for id in self.waiting(project) if said[id].confidence >= least and not said[id].nothing_close
         ]
 
     def doubted(self, project: Project) -> list[str]:
         """Every object whose class could be checked and has not changed since, most doubtful first."""
-        doubts = {
-            id: doubt
-            for id, item in self._present(project)
-            if (doubt := self.predictions[id].doubt) is not None and item.label == self.basis.items[id].label
-        }
-        return sorted(doubts, key=lambda id: -doubts[id])
+        return self._as_they_were(self._checked, project)
 
     def disputed(self, project: Project) -> list[str]:
         """Those of them for which another class is predicted, unless a person has confirmed theirs."""
-        confirmed = project.settings.get(_CONFIRMED, {})
-        return [
+        confirmed, then = project.settings.get(_CONFIRMED, {}), self.basis.items
+        ids = [
             id
-            for id in self.doubted(project)
-            if project.items[id].label not in (self.predictions[id].label, confirmed.get(id))
+            for id in self._checked
+            if then[id].label not in (self.predictions[id].label, confirmed.get(id))
         ]
+        return self._as_they_were(ids, project)
 
     def accept(self, ids: Iterable[str]) -> Edit:
         """Make these objects' predictions their classes. Only then are they trained on."""
@@ -227,8 +210,20 @@ class Classification:
         }
         return Edit(f"Accept {count(len(changes), 'prediction')}", changes)
 
-    def _present(self, project: Project) -> list[tuple[str, Item]]:
-        return [(id, item) for id, item in project.items.items() if item.included and id in self.predictions]
+    @cached_property
+    def _new(self) -> list[str]:
+        said = self.predictions
+        ids = [id for id in said if not self.basis.items[id].label]
+        return sorted(ids, key=lambda id: (not said[id].nothing_close, said[id].confidence))
+
+    @cached_property
+    def _checked(self) -> list[str]:
+        doubts = {id: said.doubt for id, said in self.predictions.items() if said.doubt is not None}
+        return sorted(doubts, key=lambda id: -doubts[id])
+
+    def _as_they_were(self, ids: Iterable[str], project: Project) -> list[str]:
+        then, now = self.basis.items, project.items
+        return [id for id in ids if id in now and now[id].label == then[id].label and now[id].included]
 
 
 def classify(

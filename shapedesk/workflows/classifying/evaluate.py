@@ -130,7 +130,7 @@ def learning_curve(
     most = max(
         int(np.bincount(sample.codes[np.intersect1d(split.train, distinct)]).max()) for split in plan.splits
     )
-    sizes = [size for size in _CURVE_SIZES if size < most]
+    sizes = [size for size in _CURVE_SIZES if 1.15 * size < most]  # none too near the last
     plans = [
         replace(
             plan,

@@ -10,6 +10,7 @@ from shapedesk.core.progress import Progress
 from shapedesk.gui.document import Document
 from shapedesk.gui.widgets.basics import column
 from shapedesk.gui.widgets.notices import Banner, EmptyState
+from shapedesk.project.edit import Collection
 from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.measuring import EXACT_OBJECTS
 
@@ -42,6 +43,7 @@ class Outcome(QWidget):
         self._answered: Options | None = None  # and those of `result`
         self._error, self._error_basis = "", document.items
         self._was_running = False
+        self._checked: tuple[Collection | None, bool] = None, False  # whether the result was fresh, and when
         self.stack = QStackedWidget()
         self.stack.addWidget(self.empty)
         self.stack.addWidget(content)
@@ -54,7 +56,13 @@ class Outcome(QWidget):
 
     @property
     def is_fresh(self) -> bool:
-        return self.result is not None and not self._is_out_of_date(self.result, self._document.project)
+        project = self._document.project
+        if self._checked[0] is not project.collection:
+            self._checked = (
+                project.collection,
+                self.result is not None and not self._is_out_of_date(self.result, project),
+            )
+        return self._checked[1]
 
     def run(self) -> None:
         options = self._asked = self._options()
@@ -106,7 +114,7 @@ class Outcome(QWidget):
         self._document.page_requested.emit("Collection")
 
     def _end(self, result: Any, options: Options | None) -> None:
-        self.result, self._answered = result, options
+        self.result, self._answered, self._checked = result, options, (None, False)
         self.explain()
         self.changed.emit()
 

@@ -56,13 +56,14 @@ class Queues(QWidget):
     def show_result(self, result: Classification) -> None:
         """If the current object has left the queue, the one that took its place becomes current."""
         self._result, project = result, self._document.project
-        everyone = [id for id in result.predictions if id in project.items]
+        items = project.items
+        everyone = [id for id in result.predictions if id in items]
         queues = [result.waiting(project), result.disputed(project), everyone]
         for at, ids in enumerate(queues):
             self.tabs.setTabText(at, f"{_QUEUES[at][0]} ({len(ids):,})")
         if not self._has_chosen:
-            self._has_chosen = True
             self.tabs.setCurrentIndex(next((at for at, ids in enumerate(queues) if ids), ALL))
+            self._has_chosen = True
         queue, gallery = self.tabs.currentIndex(), self.gallery
         ids, place = queues[queue], max(gallery.currentIndex().row(), 0)
         members = set(ids)
@@ -79,9 +80,8 @@ class Queues(QWidget):
             self.gallery.choose([id], id)
 
     def _change_queue(self) -> None:
-        if self._result:
+        if self._has_chosen:
             self.gallery.show_ids([])
-            self.show_result(self._result)
             self.moved.emit()
 
     def _pick(self) -> None:

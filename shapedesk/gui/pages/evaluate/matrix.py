@@ -56,6 +56,7 @@ class MatrixView(QAbstractScrollArea):
         """Show every cell however small, or else keep the names readable."""
         self._wanted_side = 0 if everything else None
         self._lay_out()
+        self.choose(self.cell)
 
     def choose(self, cell: Cell | None) -> None:
         self.cell = cell
@@ -79,6 +80,7 @@ class MatrixView(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
+        self.choose(self.cell)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if cell := self._cell_at(event.position().toPoint()):
@@ -186,9 +188,8 @@ class MatrixView(QAbstractScrollArea):
                     painter.rotate(-90)
                     place, side = QRect(0, -half, grid.top() - 8, 2 * half + 2), Qt.AlignmentFlag.AlignLeft
                 else:
-                    place = QRect(
-                        centre.x() - self._side // 2, grid.top() - 2 * half - 5, self._side, 2 * half + 2
-                    )
+                    width = self._side if self._side >= _READABLE else grid.width()
+                    place = QRect(centre.x() - width // 2, grid.top() - 2 * half - 5, width, 2 * half + 2)
                     side = Qt.AlignmentFlag.AlignHCenter
                 painter.drawText(
                     place,
@@ -211,7 +212,7 @@ class MatrixView(QAbstractScrollArea):
                 min((room.width() - left - 6) // count, (room.height() - top - 6) // count, _LARGEST), 1
             )
             self._side = max(fitting, _READABLE if self._wanted_side is None else self._wanted_side)
-            if longest - 8 <= self._side:
+            if longest - 8 <= self._side or self._side < _READABLE:
                 break
         self._corner = QPoint(left + max(room.width() - left - count * self._side, 0) // 3, top)
         for bar, shown in (
