@@ -1,13 +1,17 @@
 """Scores with their intervals: methods ranked, and the learning curve."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.figure import Figure
 
+from shapedesk.figures.chart import MUTED, Axis, Chart, Dots, Layer, Lines, Span, Words
 from shapedesk.figures.palette import COLOURS, NO_CLASS
-from shapedesk.figures.paper import new_figure
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_COLOUR = COLOURS[4]  # shows on white and on dark
 _SCORE = "Weighted F1, with its 95% interval"
 _GUESSING = "always guessing the commonest class"
 
@@ -20,12 +24,14 @@ def ranking_figure(
     intervals: Intervals,
     verdicts: Sequence[str],
     baseline: float,
-) -> Figure:
+) -> "Figure":
     """The best method comes first. Each verdict compares a method with it."""
+    from shapedesk.figures.paper import new_figure
+
     figure = new_figure(7.5, 1.1 + 0.32 * len(names))
     axes, places = figure.subplots(), range(len(names))
-    axes.hlines(places, *np.transpose(intervals), color=COLOURS[0])
-    axes.plot(scores, places, "o", color=COLOURS[0], clip_on=False)
+    axes.hlines(places, *np.transpose(intervals), color=_COLOUR)
+    axes.plot(scores, places, "o", color=_COLOUR, clip_on=False)
     axes.axvline(baseline, color=NO_CLASS.colour, linestyle="--", label=_GUESSING)
     axes.set(xlim=(0, 1), ylim=(len(names) - 0.5, -0.5), xlabel=_SCORE)
     axes.set_yticks(places, names)
@@ -37,18 +43,20 @@ def ranking_figure(
     return figure
 
 
-def learning_figure(
+def learning_chart(
     title: str, sizes: Sequence[int], scores: Sequence[float], intervals: Intervals, baseline: float
-) -> Figure:
-    figure = new_figure(5.5, 3.8)
-    axes = figure.subplots()
-    axes.fill_between(sizes, *np.transpose(intervals), color=COLOURS[0], alpha=0.18, linewidth=0)
-    axes.plot(sizes, scores, "o-", color=COLOURS[0], label=title, clip_on=False)
-    axes.axhline(baseline, color=NO_CLASS.colour, linestyle="--", label=_GUESSING)
-    axes.set(xscale="log", ylim=(0, 1), xlabel="Training examples of each class, at most", ylabel=_SCORE)
-    axes.set_xticks(sizes, list(map(str, sizes)))
-    axes.minorticks_off()
-    axes.grid(axis="y", color="0.92")
-    axes.set_axisbelow(True)
-    figure.legend(loc="outside upper center", ncols=2)
-    return figure
+) -> Chart:
+    """The sizes are spaced by their logarithms."""
+    x, (low, high) = np.log(sizes), np.transpose(intervals)
+    left, right = x[0] - 0.1, x[-1] + 0.1
+    means, band = np.column_stack([x, scores]), np.column_stack([np.r_[x, x[::-1]], np.r_[low, high[::-1]]])
+    layers: list[Layer] = [
+        Lines([band], _COLOUR, width=0, fill=0.2),
+        Lines([np.array([(left, baseline), (right, baseline)])], MUTED, dashed=True),
+        Words((left + right) / 2, baseline + 0.03, _GUESSING, right - left, MUTED),
+        Lines([means], _COLOUR, width=2),
+        Dots(means, NO_CLASS._replace(colour=_COLOUR)),
+    ]
+    ticks = [Span(at, at, str(size)) for at, size in zip(x, sizes, strict=True)]
+    axes = Axis("Training examples of each class, at most", ticks), Axis(f"{title}: {_SCORE}")
+    return Chart("Learning curve", layers, (left, right, 0, 1.03), axes)

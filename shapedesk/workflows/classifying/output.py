@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from shapedesk.figures.chart import Chart
+from shapedesk.figures.scores import learning_chart, ranking_figure
 from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.classify import Classification
 from shapedesk.workflows.classifying.evaluate import LearningCurve, Ranking
@@ -40,22 +42,24 @@ def save_result(project: Project, result: Result, path: str | Path) -> None:
 
 def figure_of(result: Result) -> "Figure":
     from shapedesk.figures.confusion import confusion_figure
-    from shapedesk.figures.scores import learning_figure, ranking_figure
 
+    if isinstance(result, LearningCurve):
+        return chart_of(result).figure()
+    if isinstance(result, Ranking):
+        names = [each.approach.method for each in result.evaluations]
+        verdicts = [result.verdict(place) for place in range(len(names))]
+        return ranking_figure(names, *_scores(result), verdicts, result.plan.baseline)
     if isinstance(result, ExpertTest):
         program = result.program
         panels = {f"expert\nF1 {result.f1:.3f}": result.confusion, _title(program): program.confusion}
         return confusion_figure(program.classes, panels)
-    if not isinstance(result, Ranking | LearningCurve):
-        several = [result] if isinstance(result, Evaluation) else result
-        return confusion_figure(several[0].classes, {_title(each): each.confusion for each in several})
-    evaluations, baseline = result.evaluations, result.plan.baseline
-    names, scores = [each.approach.method for each in evaluations], [each.f1 for each in evaluations]
-    intervals = [each.ci95 for each in evaluations]
-    if isinstance(result, LearningCurve):
-        return learning_figure(names[0], result.sizes, scores, intervals, baseline)
-    return ranking_figure(
-        names, scores, intervals, [result.verdict(at) for at in range(len(names))], baseline
+    several = [result] if isinstance(result, Evaluation) else result
+    return confusion_figure(several[0].classes, {_title(each): each.confusion for each in several})
+
+
+def chart_of(curve: LearningCurve) -> Chart:
+    return learning_chart(
+        curve.evaluations[0].approach.method, curve.sizes, *_scores(curve), curve.plan.baseline
     )
 
 
@@ -119,6 +123,10 @@ def headline(evaluation: Evaluation) -> str:
 
 def with_interval(evaluation: Evaluation) -> str:
     return f"{evaluation.f1:.3f} (95% interval {evaluation.ci95[0]:.3f} to {evaluation.ci95[1]:.3f})"
+
+
+def _scores(result: Ranking | LearningCurve) -> tuple[list[float], list[tuple[float, float]]]:
+    return [each.f1 for each in result.evaluations], [each.ci95 for each in result.evaluations]
 
 
 def _title(evaluation: Evaluation) -> str:
