@@ -29,10 +29,10 @@ def ink_of(grey: np.ndarray) -> np.ndarray:
 
 
 def is_line_work(ink: np.ndarray) -> bool:
-    """Whether the marks are strong, and nearly all too thin to be the body of anything."""
+    """Whether the marks are strong, leave most of the page bare, and are too thin to be a body."""
     marked = ink > 16
     strong = np.count_nonzero(ink > 70)
-    if strong < max(0.2 * np.count_nonzero(marked), 30):
+    if strong < max(0.2 * np.count_nonzero(marked), 30) or np.count_nonzero(marked) > 0.4 * ink.size:
         return False
     width = 2 * round(max(ink.shape) / 400) + 5
     return bool(np.count_nonzero(ndimage.minimum_filter(marked, width)) < 0.06 * np.count_nonzero(marked))

@@ -94,7 +94,23 @@ class Picture:
                 and (frame_of(found).mean() > 0.25 or found[[0, -1]][:, [0, -1]].any())
             ):
                 return part
-        return (plain_field if recipe.mode == Mode.PLAIN else automatic_field)(*self._working_copy(window))
+        pixels, grid = self._working_copy(window)
+        if recipe.mode == Mode.PLAIN:
+            return plain_field(pixels, grid)
+        field = automatic_field(pixels, grid)
+        closer = self._close_up(field, window) if grid.step > 1 else None
+        return automatic_field(*self._working_copy(closer)) if closer else field
+
+    def _close_up(self, field: Field, window: Window) -> Window | None:
+        """A part of the window round all that was found, if that is so little as to deserve a finer look."""
+        found = field.mask(field.threshold)
+        rows, columns = np.flatnonzero(found.any(axis=1)), np.flatnonzero(found.any(axis=0))
+        if not len(rows) or (extent := max(np.ptp(rows), np.ptp(columns))) > max(found.shape) / 8:
+            return None
+        margin = extent + 10
+        cells = np.array([[columns[0] - margin, rows[0] - margin], [columns[-1] + margin, rows[-1] + margin]])
+        top, bottom, left, right = self.window(Recipe(crop=tuple(field.grid.positions(cells).ravel())))
+        return max(top, window[0]), min(bottom, window[1]), max(left, window[2]), min(right, window[3])
 
     def _working_copy(self, window: Window) -> tuple[np.ndarray, Grid]:
         top, bottom, left, right = window

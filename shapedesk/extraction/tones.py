@@ -61,9 +61,10 @@ def has_an_edge(levels: np.ndarray, threshold: float) -> bool:
 
 
 def is_solid(mask: np.ndarray) -> bool:
-    """Whether most of a mask lies well inside it, as it does not in line work."""
+    """Whether most of a mask lies well inside it, or it is one small lump. Line work is neither."""
     sample = mask[::2, ::2]
-    return bool(np.count_nonzero(_cores(sample)) > 0.4 * np.count_nonzero(sample))
+    count, box = np.count_nonzero(sample), sample.any(axis=0).sum() * sample.any(axis=1).sum()
+    return bool(np.count_nonzero(_cores(sample)) > 0.4 * count or count > 0.45 * box)
 
 
 def _cores(mask: np.ndarray) -> np.ndarray:

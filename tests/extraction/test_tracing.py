@@ -46,6 +46,12 @@ def test_a_tiny_object_is_found_on_its_page():
     assert result.reasons == ("very small in the picture",)
 
 
+def test_a_tiny_object_on_a_very_large_page_is_traced_at_full_size():
+    chip, page = pebble((50, 50), 14, 1), np.full((3000, 4000), 255, np.uint8)
+    page[-100:, :100] = silhouette(chip, (100, 100))
+    assert overlap(traced(page).overlay, chip) > 0.97
+
+
 @pytest.mark.parametrize("dark", [True, False])
 def test_an_object_may_leave_the_backdrop_only_the_corners(dark):
     shape = shapely.box(50, 50, 350, 250).buffer(50)
