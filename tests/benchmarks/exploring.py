@@ -79,7 +79,8 @@ def frames(title, plot, act):
     for step in range(60):
         began = time.thread_time()
         act(step)
-        plot.viewport().repaint()
+        plot.viewport().update()
+        QApplication.processEvents()
         seconds.append(time.thread_time() - began)
     print(
         f"{title}: {np.median(seconds) * 1e3:.1f} ms a frame, at worst {max(seconds) * 1e3:.1f}", flush=True
@@ -90,7 +91,10 @@ def drags(title, plot):
     def send(kind, step):
         at = QPointF(400 + 2 * step, 250 + step)
         QApplication.sendEvent(
-            plot.viewport(), QMouseEvent(kind, at, at, LEFT, LEFT, Qt.KeyboardModifier.NoModifier)
+            plot.viewport(),
+            QMouseEvent(
+                kind, at, plot.viewport().mapToGlobal(at), LEFT, LEFT, Qt.KeyboardModifier.NoModifier
+            ),
         )
 
     send(QEvent.Type.MouseButtonPress, -5)
@@ -111,8 +115,8 @@ def time_morphs(project):
         starts.append(min(now() - began))
         bench.rest()
     print(f"An elastic morph starts in {np.median(starts) * 1e3:.0f} ms, at worst {max(starts) * 1e3:.0f}")
-    painted, paint = [], page.stage._painted
-    page.stage._painted = lambda: painted.append(time.perf_counter()) or paint()
+    painted = []
+    page.stage.scene().sigPrepareForPaint.connect(lambda: painted.append(time.perf_counter()))
     page.player.go_to(0)
     page.player.play()
     bench.wait(1900)
@@ -157,7 +161,7 @@ def time_exploring(project):
         bench.timed(view, lambda view=view: page.show_view(view))
         assert page.result, page.empty.text.text()
         if view == "Distances":
-            page.plot.zoom = 1.5
+            page.plot.box.scaleBy((0.6, 0.6))
             drags("Panning the heat map", page.plot)
     bench.document.close()
 

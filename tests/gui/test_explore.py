@@ -45,7 +45,7 @@ def drag(plot, *points, modifier=NO_MODIFIER):
 
 def dots(plot):
     layers = [each for each in plot.chart.layers if isinstance(each, Dots)]
-    return {id: plot.frame.pixels(xy) for each in layers for id, xy in zip(each.ids, each.xy, strict=True)}
+    return {id: plot.pixels(xy) for each in layers for id, xy in zip(each.ids, each.xy, strict=True)}
 
 
 def test_every_picture_is_painted_and_fits_a_small_screen(user, explore):
@@ -74,6 +74,7 @@ def test_a_dot_is_painted_where_it_is_picked_and_opens_in_the_editor(user, explo
     drag(plot, at)
     assert user.document.selection == explore.side.gallery.ids == [id]
     send(plot.viewport(), QEvent.Type.MouseButtonDblClick, at)
+    send(plot.viewport(), RELEASE, at, held=NO_BUTTON)
     assert user.window.workspace.current == "Outline" and user.document.current == id
 
 
@@ -81,12 +82,20 @@ def test_the_lasso_labels_objects_and_the_map_keeps_its_zoom(user, explore):
     plot, id = explore.plot, "flask0x"
     at = QPointF(*dots(plot)[id])
     wheel = QWheelEvent(
-        at, at, QPoint(), QPoint(0, 120), NO_BUTTON, NO_MODIFIER, Qt.ScrollPhase.NoScrollPhase, False
+        at,
+        plot.viewport().mapToGlobal(at),
+        QPoint(),
+        QPoint(0, 120),
+        NO_BUTTON,
+        NO_MODIFIER,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
     )
+    whole = plot.box.viewRect().width()
     QApplication.sendEvent(plot.viewport(), wheel)
-    assert plot.zoom > 1 and dots(plot)[id] == pytest.approx(at.toTuple())
+    assert plot.box.viewRect().width() < whole and dots(plot)[id] == pytest.approx(at.toTuple(), abs=1)
     drag(plot, (300, 300), (310, 290))
-    assert dots(plot)[id] == pytest.approx((at.x() + 10, at.y() - 10))
+    assert dots(plot)[id] == pytest.approx((at.x() + 10, at.y() - 10), abs=1)
     flasks = np.array([xy for id, xy in dots(plot).items() if id.startswith("flask")])
     (left, top), (right, bottom) = flasks.min(0) - 8, flasks.max(0) + 8
     drag(plot, (left, top), (right, top), (right, bottom), (left, bottom), modifier=SHIFT)
@@ -96,7 +105,7 @@ def test_the_lasso_labels_objects_and_the_map_keeps_its_zoom(user, explore):
     assert sorted(id for id, item in user.document.items.items() if item.label == "phial") == [
         f"flask{at}x" for at in range(5)
     ]
-    assert "phial" in [key.name for key in plot.chart.legend] and plot.zoom > 1
+    assert "phial" in [key.name for key in plot.chart.legend] and plot.box.viewRect().width() < whole
 
 
 def test_three_axes_turn_under_the_mouse(user, explore):
@@ -110,7 +119,7 @@ def test_three_axes_turn_under_the_mouse(user, explore):
 
 def test_a_cell_shows_its_two_objects_which_morph_and_the_matrix_is_saved(user, explore, tmp_path):
     go(user, explore, "Distances")
-    drag(explore.plot, explore.plot.frame.pixels(np.array([17.5, 6.5])))
+    drag(explore.plot, explore.plot.pixels(np.array([17.5, 6.5])))
     pair = user.document.selection
     assert [id[:-2] for id in pair] == ["flask", "krater"]
     explore.exports.matrix.trigger()
@@ -164,7 +173,7 @@ def test_without_classes_the_page_leads_to_groups_whose_cut_becomes_classes(user
     go(user, page, "Tree")
     user.press("Find groups", page)
     user.settle()
-    drag(page.plot, page.plot.frame.pixels(np.array([7.9, -1.0])))
+    drag(page.plot, page.plot.pixels(np.array([7.9, -1.0])))
     user.settle()
     assert page.controls.groups.value() == 4
     user.press("Make classes…", page)

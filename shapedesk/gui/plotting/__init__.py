@@ -1,1 +1,1 @@
-"""A chart in the window: where its parts go, how they are painted, and what the mouse does."""
+"""A chart in the window, drawn with pyqtgraph."""

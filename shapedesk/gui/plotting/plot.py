@@ -1,53 +1,72 @@
 """A chart that can be pointed at, zoomed, dragged, turned and lassoed."""
 
+import html
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractScrollArea
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtWidgets import QGraphicsView
 
-from shapedesk.figures.chart import FIRST_VIEW, Chart, Dots, Spot
+from shapedesk.figures.chart import FIRST_VIEW, Cells, Chart, Dots, Spot
 from shapedesk.gui import theme
-from shapedesk.gui.plotting.frame import Frame, cells_of, frame_for, paint_axes
-from shapedesk.gui.plotting.layers import Layers, Photographs, blank, ink, polygon, stamp
+from shapedesk.gui.plotting.axes import NamedAxis, room_for
+from shapedesk.gui.plotting.items import (
+    PIXELS_PER_INCH,
+    DotsItem,
+    GlyphsItem,
+    Photographs,
+    ink,
+    mapped,
+    parts,
+)
 
 _REACH = 9  # pixels within which the mouse is on a dot
-_CLICK = 4  # and that it may move in a click
-_MOST_ZOOM = 500
-_KEYS = Qt.KeyboardModifier
+_EDGE, _BAR = 12, 88  # the margin, and the room for a colour bar
+_KEYS, _BARS = Qt.KeyboardModifier, Qt.ScrollBarPolicy
+
+pg.setConfigOptions(mouseRateLimit=0)  # or a quick lasso would lose corners
 
 
-class Plot(QAbstractScrollArea):
+class Plot(pg.GraphicsView):
     """With `fills`, a sheet always fits the window. Otherwise a long one scrolls."""
 
     pointed = Signal(object)  # a Spot, or None
     picked = Signal(object, bool)  # a Spot from a click or the lasso, and whether it adds to the selection
     clicked = Signal(float, float)  # in the chart's units
     opened = Signal(str)
+    chart: Chart | None = None
 
     def __init__(self, photographs: Photographs = lambda id: None, fills: bool = False) -> None:
         super().__init__()
-        self.chart: Chart | None = None
-        self.lassoing = False
-        self.zoom, self._shift, self._view = 1.0, np.zeros(2), FIRST_VIEW
-        self._photographs, self._fills = photographs, fills
-        self._picture: QPixmap | None = None
-        self._ids: list[str] = []
-        self._xy, self._selected, self._is_selected = np.zeros((0, 2)), set[str](), np.zeros(0, bool)
-        self._drag: list[QPointF] = []
-        self._is_dragging = self._is_lasso = False
+        self.lassoing, self._photographs, self._fills, self._view = False, photographs, fills, FIRST_VIEW
+        self._items: list[Any] = []
+        self._ids, self._xy, self._selected = list[str](), np.zeros((0, 2)), set[str]()
+        self._loop: list[QPointF] = []
         self._marked: QRectF | None = None
-        self.viewport().setMouseTracking(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalScrollBar().setSingleStep(30)
-        theme.events.changed.connect(self._restyle)
 
-    @property
-    def frame(self) -> Frame:
-        assert self.chart
-        scrolled, size = self.verticalScrollBar().value(), self.viewport().size()
-        return frame_for(self.chart, size, self.font(), scrolled, self.zoom, self._shift, self._fills)
+        self.box, self._axes = _Box(self), [NamedAxis("bottom"), NamedAxis("left")]
+        self._plot = pg.PlotItem(
+            viewBox=self.box, axisItems={each.orientation: each for each in self._axes}, enableMenu=False
+        )
+        self._plot.hideButtons()
+        self._bar = pg.ColorBarItem(interactive=False, width=12, colorMapMenu=False)
+        self._bar.setFixedWidth(_BAR - _EDGE)
+        self._bar.axis.enableAutoSIPrefix(False)
+        self._bar.axis.setTickDensity(1.5)
+        self._bar.axis.setStyle(maxTickLevel=0)
+        self._bar.setParentItem(self._plot)
+        self._rings = DotsItem()
+        self._rings.setZValue(1e6)
+        self.box.addItem(self._rings, ignoreBounds=True)
+        self.setCentralItem(self._plot)
+        self.setFrameShape(self.Shape.StyledPanel)
+        self.setResizeAnchor(self.ViewportAnchor.NoAnchor)
+        self.scene().sigMouseMoved.connect(lambda at: self._point_at(*self.spot_at(self._on_screen(at))))
+        theme.events.changed.connect(self._restyle)
+        self._restyle()
 
     @property
     def can_zoom(self) -> bool:
@@ -60,151 +79,208 @@ class Plot(QAbstractScrollArea):
     def show_chart(self, chart: Chart | None) -> None:
         """The zoom stays if the chart covers the same ground as the last one."""
         old, self.chart = self.chart, chart and chart.turned_to(self._view)
-        if not (old and chart and (old.title, old.bounds) == (chart.title, chart.bounds)):
-            self.zoom, self._shift = 1.0, np.zeros(2)
-            self.verticalScrollBar().setValue(0)
-        self._ids = [id for dots in self._dots() for id in dots.ids]
-        self.mark(self._selected)
-        self._restyle()
-        self._fit_scroll_bar()
+        self._fill()
+        if not (
+            old and chart and (old.title, old.bounds, old.axes) == (chart.title, chart.bounds, chart.axes)
+        ):
+            self._lay_out()
+            self._show_all()
+        elif self._cells:
+            self._lay_out()
 
     def mark(self, ids: Iterable[str]) -> None:
         self._selected = set(ids)
-        self._is_selected = np.array([id in self._selected for id in self._ids], bool)
-        self.redraw()
+        chosen = self._xy[np.array([id in self._selected for id in self._ids], bool)]
+        pen = pg.mkPen(ink("text"), width=1.3)
+        self._rings.setData(pos=chosen, size=14 if len(self._ids) < 1500 else 8, pen=pen, brush=None)
 
     def fit(self) -> None:
-        self.zoom, self._shift, self._view = 1.0, np.zeros(2), FIRST_VIEW
+        self._view = FIRST_VIEW
         self.show_chart(self.chart)
+        self._show_all()
 
-    def redraw(self) -> None:
-        self._picture = self._marked = None
-        self.viewport().update()
+    def pixels(self, xy: np.ndarray) -> np.ndarray:
+        """From the chart's units to the viewport's."""
+        return mapped(self._to_screen(), xy)
 
     def spot_at(self, point: QPointF) -> tuple[Spot | None, QRectF | None]:
-        """What lies at a point of the window, and the rectangle to mark it with."""
-        if not self.chart or not (frame := self.frame).rect.contains(point):
+        """What lies at a point of the viewport, and the rectangle to mark it with."""
+        place = self._to_screen().inverted()[0].map(point)
+        if not self.chart or not self.box.viewRect().contains(place):
             return None, None
-        for id, square in self._layers.pictures:
+        for id, square in (pair for item in self._items for pair in getattr(item, "squares", {}).items()):
             if square.contains(point):
                 return Spot("", [id]), square
         if self._ids:
-            pixels = frame.pixels(self._xy)
+            pixels = self.pixels(self._xy)
             gaps = np.hypot(*(pixels - (point.x(), point.y())).T)
             if gaps[nearest := gaps.argmin()] < _REACH:
                 x, y = pixels[nearest] - _REACH
                 return Spot("", [self._ids[nearest]]), QRectF(x, y, 2 * _REACH, 2 * _REACH)
-        place = frame.place(point)
-        spot, corner = self.chart.probe(*place.tolist()), frame.pixels(np.floor(place))
-        cell = QRectF(*corner, *frame.scale).adjusted(-1, -1, 1, 1)
-        return spot, cell if spot and cells_of(self.chart) else None
+        spot, cell = self.chart.probe(place.x(), place.y()), QRectF(place.x() // 1, place.y() // 1, 1, 1)
+        return spot, self._to_screen().mapRect(cell).adjusted(-1, -1, 1, 1) if spot and self._cells else None
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        self._picture = self._picture or self._painted()
-        with QPainter(self.viewport()) as painter:
-            painter.drawPixmap(0, 0, self._picture)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(ink("accent"), 2))
-            if self._marked:
-                radius = _REACH if self._marked.width() == 2 * _REACH else 2
-                painter.drawRoundedRect(self._marked, radius, radius)
-            if self._is_lasso and self._is_dragging:
-                painter.setPen(QPen(ink("accent"), 1, Qt.PenStyle.DashLine))
-                painter.setBrush(ink("accent", 0.12))
-                painter.drawPolygon(self._drag)
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        painter.setWorldTransform(QTransform())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(ink("accent"), 2))
+        if self._marked:
+            radius = _REACH if self._marked.width() == 2 * _REACH else 2
+            painter.drawRoundedRect(self._marked, radius, radius)
+        painter.setPen(QPen(ink("accent"), 1, Qt.PenStyle.DashLine))
+        painter.setBrush(ink("accent", 0.12))
+        painter.drawPolygon(QPolygonF(self._loop))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_scroll_bar()
-        self.redraw()
+    def resizeEvent(self, event: Any) -> None:
+        if self.chart:
+            self._lay_out()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self.redraw()
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave:
-            self._point_at(None, None)
-        return super().viewportEvent(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        scrolls = self.verticalScrollBar().maximum() and not event.modifiers() & _KEYS.ControlModifier
-        if scrolls or not self.can_zoom:
-            return super().wheelEvent(event)
-        before = self.frame.place(event.position())
-        self.zoom = float(np.clip(self.zoom * 1.002 ** event.angleDelta().y(), 1, _MOST_ZOOM))
-        return self._move(before - self.frame.place(event.position()))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.chart and event.button() == Qt.MouseButton.LeftButton:
-            self._drag, self._is_dragging = [event.position()], False
-            self._is_lasso = self.can_lasso and (
-                self.lassoing or bool(event.modifiers() & _KEYS.ShiftModifier)
-            )
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = event.position()
-        if not self._drag or not self.chart:
-            return self._point_at(*self.spot_at(point))
-        if not self._is_dragging and (point - self._drag[0]).manhattanLength() < _CLICK:
-            return None
-        last, self._is_dragging = self._drag[-1], True
-        self._drag.append(point)
-        if self._is_lasso:
-            self.viewport().update()
-        elif self.chart.seen_from:
-            turn = (point - last) / 150
-            self._view = self._view[0] - turn.x(), float(np.clip(self._view[1] + turn.y(), -1.5, 1.5))
-            self.chart = self.chart.turned_to(self._view)
-            self._restyle()
-        elif self.can_zoom:
-            self._move(self.frame.place(last) - self.frame.place(point))
-        return None
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        drag, was_dragging, adds = (
-            self._drag,
-            self._is_dragging,
-            bool(event.modifiers() & _KEYS.ControlModifier),
-        )
-        self._drag, self._is_dragging = [], False
+        super().scrollContentsBy(dx, dy)
+        self._point_at(None, None)
         self.viewport().update()
-        if drag and self.chart and not was_dragging:
-            self.picked.emit(self.spot_at(drag[0])[0], adds)
-            self.clicked.emit(*self.frame.place(drag[0]).tolist())
-        elif drag and self._is_lasso:
-            loop, pixels = (
-                polygon(np.array([(each.x(), each.y()) for each in drag])),
-                self.frame.pixels(self._xy),
-            )
-            caught = [loop.containsPoint(QPointF(x, y), Qt.FillRule.WindingFill) for x, y in pixels.tolist()]
-            self.picked.emit(Spot("", [self._ids[at] for at in np.flatnonzero(caught)]), adds)
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (spot := self.spot_at(event.position())[0]) and spot.ids:
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None, None)
+
+    def keyPressEvent(self, event: Any) -> None:
+        QGraphicsView.keyPressEvent(self, event)  # pyqtgraph would keep the arrows from scrolling
+
+    def click(self, event: Any) -> None:
+        spot = self.spot_at(self._on_screen(event.scenePos()))[0]
+        if not event.double():
+            self.picked.emit(spot, bool(event.modifiers() & _KEYS.ControlModifier))
+            self.clicked.emit(*self.box.mapSceneToView(event.scenePos()).toTuple())
+        elif spot and spot.ids:
             self.opened.emit(spot.ids[0])
 
-    def _dots(self) -> list[Dots]:
-        return [
+    def drag(self, event: Any) -> bool:
+        """Lasso or turn, and say whether the drag was used for that."""
+        self._point_at(None, None)
+        if event.isStart() and self.can_lasso and (self.lassoing or event.modifiers() & _KEYS.ShiftModifier):
+            self._loop = [self._on_screen(event.buttonDownScenePos())]
+        if self._loop:
+            self._loop.append(self._on_screen(event.scenePos()))
+            self.viewport().update()
+            if event.isFinish():
+                loop, self._loop = QPolygonF(self._loop), []
+                dots = zip(self._ids, self.pixels(self._xy).tolist(), strict=True)
+                caught = [id for id, xy in dots if loop.containsPoint(QPointF(*xy), Qt.FillRule.WindingFill)]
+                self.picked.emit(Spot("", caught), bool(event.modifiers() & _KEYS.ControlModifier))
+            return True
+        if self.chart and self.chart.seen_from:
+            turn = (event.scenePos() - event.lastScenePos()) / 150
+            self._view = self._view[0] - turn.x(), float(np.clip(self._view[1] + turn.y(), -1.5, 1.5))
+            self.show_chart(self.chart)
+            return True
+        return False
+
+    @property
+    def _cells(self) -> Cells | None:
+        return next(
+            (each for each in (self.chart.layers if self.chart else ()) if isinstance(each, Cells)), None
+        )
+
+    def _fill(self) -> None:
+        """Items are used again, so that a morph's frame or a turn makes none."""
+        spare, self._items = self._items, []
+        for kind, content in parts(self.chart) if self.chart else ():
+            if item := next((each for each in spare if isinstance(each, kind)), None):
+                spare.remove(item)
+            else:
+                self.box.addItem(item := kind(), ignoreBounds=True)
+            if kind is GlyphsItem:
+                item.photographs = self._photographs
+            item.fill(content)
+            item.setZValue(len(self._items))
+            self._items.append(item)
+        for item in spare:
+            self.box.removeItem(item)
+        dots = [
             each for each in (self.chart.layers if self.chart else ()) if isinstance(each, Dots) and each.ids
         ]
+        self._ids = [id for each in dots for id in each.ids]
+        self._xy = np.concatenate([np.zeros((0, 2)), *(each.xy for each in dots)])
+        self.mark(self._selected)
 
     def _restyle(self) -> None:
-        if self.chart:
-            self._layers = Layers(self.chart, self._photographs)
-        self._xy = np.concatenate([np.zeros((0, 2)), *(dots.xy for dots in self._dots())])
-        self.redraw()
+        self.setBackground(ink("field"))
+        self._fill()
+        self._lay_out()
 
-    def _fit_scroll_bar(self) -> None:
-        height = self.viewport().height()
-        self.verticalScrollBar().setRange(0, int(self.frame.height) - height if self.chart else 0)
-        self.verticalScrollBar().setPageStep(height)
+    def _lay_out(self) -> None:
+        chart, cells, size = self.chart, self._cells, self.maximumViewportSize()
+        self._plot.setVisible(bool(chart))
+        if not chart:
+            return
+        whole = size.width() + self.verticalScrollBar().sizeHint().width() * (
+            self.verticalScrollBarPolicy() == _BARS.ScrollBarAlwaysOn
+        )
+        for width in (whole, whole - self.verticalScrollBar().sizeHint().width()):
+            plot, side, foot = self._sizes(
+                chart, width - 2 * _EDGE - _BAR * bool(cells), size.height() - 2 * _EDGE
+            )
+            if (height := plot[1] + foot + 2 * _EDGE) <= size.height() + 0.5:
+                break
+        self.setVerticalScrollBarPolicy(
+            _BARS.ScrollBarAlwaysOff if width == whole else _BARS.ScrollBarAlwaysOn
+        )
+        self.setSceneRect(0, 0, width, height := max(height, size.height()))
+        left, top = (width - plot[0] - side - _BAR * bool(cells)) / 2, (height - plot[1] - foot) / 2
+        for axis in self._axes:
+            axis.setVisible(bool(chart.axes))
+        self._axes[0].setHeight(foot)
+        self._axes[1].setWidth(side)
+        self._plot.setGeometry(left, top, plot[0] + side + 2, plot[1] + foot + 2)
+        self._plot.layout.activate()
+        self._bar.setVisible(bool(cells))
+        if cells:
+            self._bar.setColorMap(pg.ColorMap(None, list(cells.ramp)))
+            self._bar.setLevels(cells.limits)
+            self._bar.axis.setTextPen(ink("muted"))
+            self._bar.axis.setLabel(html.escape(cells.title), color=ink("text").name())
+            self._bar.setGeometry(side + plot[0] + _EDGE, 0, _BAR - _EDGE, plot[1] + 2)
 
-    def _move(self, by: np.ndarray) -> None:
-        """A table cannot leave its frame, and a map cannot be lost from sight."""
-        assert self.chart
-        is_table = bool(self.chart.axes and any(axis.spans for axis in self.chart.axes))
-        reach = np.abs(np.diff(self.chart.bounds)[::2]) / 2 * (1 - is_table / self.zoom)
-        self._shift = (self._shift + by).clip(-reach, reach)
-        self.redraw()
+    def _sizes(self, chart: Chart, width: float, height: float) -> tuple[tuple[float, float], float, float]:
+        """The plot's width and height, and what the axes take beside and beneath it."""
+        if chart.axes:
+            cells = len(self._cells.values) if self._cells else 0
+            room = room_for(chart.axes, cells, width, height, QFontMetricsF(self.font()))
+            self._axes[0].describe(chart.axes[0], room.names)
+            self._axes[1].describe(chart.axes[1])
+            return (room.width, room.height), room.side, room.foot
+        if self._fills or chart.seen_from:
+            return (width, height), 0, 0
+        spans, natural = np.abs(np.diff(chart.bounds)[::2]), chart.inches * PIXELS_PER_INCH
+        across, down = (width, height) / spans
+        scale = min(across, down, 2.2 * natural) if down >= 0.8 * natural else min(across, 1.25 * natural)
+        return (scale * spans[0], scale * spans[1]), 0, 0
+
+    def _show_all(self) -> None:
+        if not (chart := self.chart):
+            return
+        across, up = chart.bounds[:2], sorted(chart.bounds[2:])
+        is_table = bool(chart.axes and any(axis.spans for axis in chart.axes))  # which cannot leave its frame
+        limits = zip(("xMin", "xMax", "yMin", "yMax"), (*across, *up), strict=True)
+        self.box.setAspectLocked(False)
+        self.box.setLimits(
+            **{
+                name: value if is_table else np.copysign(1e30, (name[2] == "a") - 0.5)
+                for name, value in limits
+            }
+        )
+        self.box.invertY(bool(chart.bounds[2] > chart.bounds[3]))
+        self.box.setAspectLocked(chart.equal or not chart.axes)
+        self.box.setRange(xRange=across, yRange=up, padding=0)
+        self.box.setMouseEnabled(self.can_zoom, self.can_zoom)
+        self.verticalScrollBar().setValue(0)
+
+    def _to_screen(self) -> QTransform:
+        self.box.updateMatrix()
+        return self.box.childGroup.sceneTransform() * self.viewportTransform()
+
+    def _on_screen(self, in_scene: QPointF) -> QPointF:
+        return self.viewportTransform().map(QPointF(in_scene.x(), in_scene.y()))
 
     def _point_at(self, spot: Spot | None, marked: QRectF | None) -> None:
         if marked != self._marked:
@@ -215,33 +291,27 @@ class Plot(QAbstractScrollArea):
         self.viewport().setCursor(shapes.PointingHandCursor if spot and spot.ids else idle)
         self.pointed.emit(spot)
 
-    def _painted(self) -> QPixmap:
-        ratio = self.devicePixelRatioF()
-        picture = QPixmap(self.viewport().size() * ratio)
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(ink("field"))
-        if not self.chart:
-            return picture
-        frame = self.frame
-        with QPainter(picture) as painter:
-            painter.setWindow(self.viewport().rect())
-            painter.setViewport(self.viewport().rect())
-            painter.setFont(self.font())
-            if self.chart.axes:
-                paint_axes(painter, self.chart, frame)
-            painter.setClipRect(frame.rect.toRect())
-            self._layers.paint(painter, frame)
-            stamp(
-                painter, _ring(ratio, len(self._ids)), frame.pixels(self._xy[self._is_selected]), frame.rect
-            )
-        return picture
 
+class _Box(pg.ViewBox):
+    """Moves and zooms, when the plot has no other use for the mouse."""
 
-def _ring(ratio: float, dots: int) -> QPixmap:
-    side = 16 if dots < 1500 else 10
-    ring = blank(side, ratio)
-    with QPainter(ring) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(ink("text"), 1.3))
-        painter.drawEllipse(QRectF(1, 1, side - 2, side - 2))
-    return ring
+    def __init__(self, plot: Plot) -> None:
+        super().__init__(enableMenu=False)
+        self._plot = plot
+        self.disableAutoRange()
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            self._plot.click(event)
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        event.accept()
+        if not self._plot.drag(event):
+            super().mouseDragEvent(event)
+
+    def wheelEvent(self, event: Any, axis: int | None = None) -> None:
+        if self._plot.verticalScrollBar().maximum() and not event.modifiers() & _KEYS.ControlModifier:
+            event.ignore()
+        else:
+            super().wheelEvent(event)

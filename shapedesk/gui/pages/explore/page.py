@@ -272,4 +272,4 @@ class ExplorePage(Page):
 
     def _show_photographs(self) -> None:
         if self.isVisible() and self.controls.marks.currentData() == "photographs":
-            self.plot.redraw()
+            self.plot.viewport().update()

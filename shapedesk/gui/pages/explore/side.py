@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QStandardItem, QStandardItemModel
+from PySide6.QtGui import QPainter, QPaintEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QFrame, QListView, QMenu, QWidget
 
 from shapedesk.core.wording import count
-from shapedesk.figures.chart import Key, Spot, in_box, is_loop
+from shapedesk.figures.chart import Key, Spot
 from shapedesk.gui.dialogs import ask_text
 from shapedesk.gui.document import Document
-from shapedesk.gui.plotting.layers import ink, polygon
+from shapedesk.gui.plotting.items import ink, paint_shape
 from shapedesk.gui.widgets.basics import (
     STRETCH,
     action,
@@ -158,14 +158,7 @@ class Card(QWidget):
                 (self.width() - number * (_PICTURE + 8) + 8) // 2 + at * (_PICTURE + 8), 8, _PICTURE, _PICTURE
             )
             if spot.shapes:
-                path = in_box(
-                    spot.shapes[at] * (1, -1), square.center().x(), square.center().y(), _PICTURE - 6
-                )
-                painter.setPen(QPen(ink("accent"), 1.5))
-                painter.drawPolyline(polygon(path))
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(ink("accent", 0.35 * is_loop(path)))
-                painter.drawPolygon(polygon(path))
+                paint_shape(painter, spot.shapes[at], square.toRectF(), "accent", 0.35)
             elif picture := self._document.thumbnails.of(items[at]):
                 painter.drawPixmap(square, picture)
         text = spot.text or "".join(f"{item.id}\n{item.label or UNCLASSED}" for item in items)

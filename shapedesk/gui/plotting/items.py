@@ -1,0 +1,168 @@
+"""The layers of a chart as pyqtgraph's items, and two of our own for what keeps its size on the screen."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPixmap, QTransform
+
+from shapedesk.figures.chart import Cells, Chart, Dots, Glyphs, Lines, Words, in_box, is_loop, uncrowded
+from shapedesk.gui.theme import colours
+
+PIXELS_PER_INCH = 96
+
+Photographs = Callable[[str], QPixmap | None]
+
+
+def ink(colour: str, opacity: float = 1.0) -> QColor:
+    made = QColor(getattr(colours(), colour, colour))
+    made.setAlphaF(opacity)
+    return made
+
+
+def mapped(transform: QTransform, xy: np.ndarray) -> np.ndarray:
+    return xy * (transform.m11(), transform.m22()) + (transform.dx(), transform.dy())
+
+
+def paint_shape(painter: QPainter, path: np.ndarray, square: QRectF, colour: str, fill: float) -> None:
+    x, y = in_box(path * (1, -1), square.center().x(), square.center().y(), square.width() - 3).T
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(ink(colour))
+    painter.setBrush(ink(colour, fill * is_loop(path)))
+    painter.drawPath(pg.arrayToQPath(x, y))
+
+
+def parts(chart: Chart) -> Iterator[tuple[Any, Any]]:
+    """Each kind of item that the chart needs, and what to fill it with. Like lines share one item."""
+    lines: dict[Lines, list[np.ndarray]] = {}
+    for layer in chart.layers:
+        if isinstance(layer, Lines):
+            lines.setdefault(layer._replace(paths=()), []).extend(layer.paths)
+    for layer in chart.layers:
+        if not isinstance(layer, Lines | Words):
+            yield {Dots: DotsItem, Cells: CellsItem, Glyphs: GlyphsItem}[type(layer)], layer
+        elif isinstance(layer, Lines) and (paths := lines.pop(layer._replace(paths=()), None)):
+            yield LinesItem, layer._replace(paths=paths)
+    yield WordsItem, chart
+
+
+class LinesItem(pg.PlotCurveItem):
+    def fill(self, lines: Lines) -> None:
+        x, y = np.concatenate(lines.paths).T
+        joins = np.ones(len(x), bool)
+        joins[np.cumsum([len(path) for path in lines.paths]) - 1] = False
+        # Qt has a much quicker way with lines of one pixel, which are hardly to be told from a little more.
+        width, style = lines.width if lines.width > 1.25 else 1, Qt.PenStyle(2 if lines.dashed else 1)
+        pen = (
+            pg.mkPen(ink(lines.colour, min(lines.width, 1)), width=width, style=style)
+            if lines.width
+            else None
+        )
+        brush = ink(lines.colour, lines.fill) if lines.fill else None
+        self.setData(x, y, connect=joins, pen=pen, brush=brush, fillLevel="enclosed", antialias=True)
+        self.getPath().setFillRule(Qt.FillRule.WindingFill)
+
+
+class DotsItem(pg.ScatterPlotItem):
+    def fill(self, dots: Dots) -> None:
+        size = dots.size * (1 if dots.style.symbol in "os" else 1.25)
+        brush = pg.mkBrush(ink(dots.style.colour, 0.85))
+        self.setData(pos=dots.xy, symbol=dots.style.symbol, size=size, pen=None, brush=brush)
+
+    def mouseClickEvent(self, event: Any) -> None:
+        """Clicks go on to the plot, which finds the nearest dot of any colour."""
+
+
+class CellsItem(pg.ImageItem):
+    def hoverEvent(self, event: Any) -> None:
+        """It would claim clicks that are the plot's."""
+
+    def fill(self, cells: Cells) -> None:
+        self.setImage(cells.values, axisOrder="row-major", levels=cells.limits, autoLevels=False)
+        self.setColorMap(pg.ColorMap(None, list(cells.ramp)))
+
+
+class _OnScreen(pg.GraphicsObject):
+    """Placed in the chart's units, and painted in the window's pixels."""
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        super().viewTransformChanged()
+
+    def paint(self, painter: QPainter, *options: Any) -> None:
+        transform = painter.worldTransform()
+        painter.setWorldTransform(QTransform())
+        self._paint(painter, transform, QRectF(self.getViewWidget().viewport().rect()))
+
+    def _paint(self, painter: QPainter, transform: QTransform, seen: QRectF) -> None:
+        raise NotImplementedError
+
+
+class GlyphsItem(_OnScreen):
+    photographs: Photographs
+
+    def fill(self, glyphs: Glyphs) -> None:
+        self._glyphs, self._scale, self._sprites = glyphs, np.zeros(2), dict[int, QPixmap]()
+        self.squares: dict[str, QRectF] = {}  # of the objects that were last painted
+        self.update()
+
+    def _paint(self, painter: QPainter, transform: QTransform, seen: QRectF) -> None:
+        glyphs, scale = self._glyphs, np.array([transform.m11(), transform.m22()])
+        # Which are drawn depends only on the zoom, so none comes or goes while the map is dragged.
+        if not np.allclose(scale, self._scale):
+            self._scale, self._chosen = scale, uncrowded(glyphs.xy * scale, glyphs.size)
+        side, self.squares = glyphs.size - 2, {}
+        corners = (mapped(transform, glyphs.xy[self._chosen]) - side / 2).round().tolist()
+        for index, (x, y) in zip(self._chosen, corners, strict=True):
+            if seen.intersects(square := QRectF(x, y, side, side)) and (sprite := self._sprite(index, side)):
+                painter.drawPixmap(square.topLeft(), sprite)
+                self.squares |= dict.fromkeys(glyphs.ids[index : index + 1], square)
+
+    def _sprite(self, index: int, side: float) -> QPixmap | None:
+        glyphs, square = self._glyphs, QRectF(0, 0, side, side)
+        if index in self._sprites or (
+            glyphs.photo and not (photograph := self.photographs(glyphs.ids[index]))
+        ):
+            return self._sprites.get(index)
+        ratio = self.getViewWidget().devicePixelRatioF()
+        sprite = self._sprites[index] = QPixmap((square.size() * ratio).toSize())
+        sprite.setDevicePixelRatio(ratio)
+        sprite.fill(ink("field", bool(glyphs.photo)))
+        with QPainter(sprite) as painter:
+            if glyphs.photo and photograph:
+                small = photograph.scaledToWidth(sprite.width(), Qt.TransformationMode.SmoothTransformation)
+                painter.drawPixmap(square.toRect(), small)
+                painter.setPen(QPen(ink(glyphs.colours[index]), 4))
+                painter.drawRect(square)
+            else:
+                paint_shape(painter, glyphs.path(index), square, glyphs.colours[index], 0.7)
+        return sprite
+
+
+class WordsItem(_OnScreen):
+    def fill(self, chart: Chart) -> None:
+        self._chart = chart
+        self.update()
+
+    def _paint(self, painter: QPainter, transform: QTransform, seen: QRectF) -> None:
+        chart, scale, font = self._chart, abs(transform.m11()), self.getViewWidget().font()
+        size = 13 if chart.axes else int(np.clip(12 * scale / chart.inches / PIXELS_PER_INCH, 10, 13))
+        for words in (layer for layer in chart.layers if isinstance(layer, Words)):
+            at, room = transform.map(QPointF(words.x, words.y)), words.room * scale
+            if not seen.top() - 40 < at.y() < seen.bottom() + 40:
+                continue
+            font.setPixelSize(size)
+            if (excess := QFontMetricsF(font).size(0, words.text).width() / room) > 1:
+                font.setPixelSize(max(int(size / excess), 9))
+            elide = QFontMetricsF(font).elidedText
+            lines = [elide(line, Qt.TextElideMode.ElideMiddle, room + 3) for line in words.text.split("\n")]
+            side = Qt.AlignmentFlag.AlignHCenter if words.centred else Qt.AlignmentFlag.AlignLeft
+            painter.setFont(font)
+            painter.setPen(ink(words.colour))
+            flags = side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+            painter.drawText(QRectF(at, at), flags, "\n".join(lines))
