@@ -16,9 +16,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for module in (window, files, desk, comparing, classifying, exploring):
+for module in (window, files, comparing, classifying, desk, exploring):
     app.add_typer(module.commands)
 
 
