@@ -27,7 +27,7 @@ from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.classifying import classify as classifying
 from shapedesk.workflows.classifying import evaluate as evaluating
-from shapedesk.workflows.classifying.parallels import look_up
+from shapedesk.workflows.classifying.parallels import look_up, prepare_look_up
 from shapedesk.workflows.compare import distances
 
 
@@ -43,6 +43,7 @@ def timed(what):
 def cached(path, photograph):
     project = Project.open(path)
     trained = classifying.classify(project)
+    prepare_look_up(trained)  # as the Classify page does
     with timed(f"100 splits of {len(project.items)} objects, srvf-closed with knn"):
         result = evaluating.evaluate(project, "srvf-closed")
     matrix = distances(project, "srvf-closed", rows=result.plan.examples.items).matrix

@@ -12,6 +12,8 @@ from shapedesk.analysis.sample import numbered
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.geometry.overlay import Overlay, overlay
+from shapedesk.methods.registry import METHODS
+from shapedesk.methods.waiting import patiently
 from shapedesk.project.item import Item, Photo
 from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.approach import AUTO, Approach
@@ -43,6 +45,13 @@ def look_up(
         return Lookup(item, None, find_parallels(project, item, method, parameters, progress=progress))
     (said,) = classification.classifier.predict([item], progress)
     return Lookup(item, said, dict(zip(said.parallels, said.distances, strict=True)))
+
+
+def prepare_look_up(classification: Classification, progress: Progress = QUIET) -> None:
+    """Load the compiled code that cached distances did not need, to make the first photograph quick too."""
+    for method in classification.classifier.choice.shares:
+        if warm_up := getattr(METHODS[method].code, "warm_up", None):
+            patiently(warm_up, progress)
 
 
 def find_parallels(

@@ -24,7 +24,7 @@ from shapedesk.gui.widgets.markers import marker
 from shapedesk.gui.widgets.notices import EmptyState
 from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.classify import Classification, classify, confirm
-from shapedesk.workflows.classifying.parallels import Lookup, look_up
+from shapedesk.workflows.classifying.parallels import Lookup, look_up, prepare_look_up
 from shapedesk.workflows.labels import assign
 
 _LOOKUP = "look up"
@@ -122,6 +122,8 @@ class ClassifyPage(Page):
             " ".join([result.chosen, result.reliability.sentence, *result.notes]) if result else ""
         )
         self._show()
+        if result:
+            self.document.run("prepare to look up", lambda _, progress: prepare_look_up(result, progress))
         if had_none and self.isVisible():
             self.queues.gallery.setFocus()
 
