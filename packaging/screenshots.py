@@ -1,0 +1,50 @@
+"""Draw the manual's pictures from the sample project, into resources/pictures."""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import ImageQt
+from PySide6.QtWidgets import QApplication
+
+from shapedesk.gui.application import prepare
+from shapedesk.gui.window import Window
+from shapedesk.workflows.sample import build_sample
+
+PICTURES = Path(__file__).resolve().parents[1] / "resources" / "pictures"
+
+
+def main() -> None:
+    PICTURES.mkdir(exist_ok=True)
+    application = QApplication(["shapedesk", "-platform", "offscreen"])
+    prepare(application)
+    window = Window()
+    window.resize(1366, 768)
+    window.show()
+    document = window.show_project(build_sample())
+    assert window.workspace
+    with_handles = next(
+        id for id, item in document.items.items() if item.label and "hydria" in item.label.lower()
+    )
+    for name in ("Collection", "Outline", "Classify", "Evaluate", "Explore"):
+        if name == "Outline":
+            document.open_in_editor(with_handles, list(document.items))
+        window.workspace.show_page(name)
+        last_busy = time.monotonic()
+        while time.monotonic() - last_busy < 1:
+            application.processEvents()
+            time.sleep(0.01)
+            if document.jobs.is_busy():
+                last_busy = time.monotonic()
+        window.job_bar.clearMessage()
+        ImageQt.fromqpixmap(window.grab()).convert("RGB").save(
+            PICTURES / f"{name.lower()}.png", optimize=True
+        )
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["SHAPEDESK_HOME"] = home
+        main()
