@@ -1,17 +1,19 @@
 """The layers of a chart as pyqtgraph's items, and two of our own for what keeps its size on the screen."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPixmap, QTransform
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPen, QPixmap, QTransform
 
 from shapedesk.figures.chart import Cells, Chart, Dots, Glyphs, Lines, Words, in_box, is_loop, uncrowded
 from shapedesk.gui.theme import colours
 
 PIXELS_PER_INCH = 96
+_NO_PEN = QPen(Qt.PenStyle.NoPen)
 
 Photographs = Callable[[str], QPixmap | None]
 
@@ -34,45 +36,73 @@ def paint_shape(painter: QPainter, path: np.ndarray, square: QRectF, colour: str
     painter.drawPath(pg.arrayToQPath(x, y))
 
 
-def parts(chart: Chart) -> Iterator[tuple[Any, Any]]:
-    """Each kind of item that the chart needs, and what to fill it with. Like lines share one item."""
-    lines: dict[Lines, list[np.ndarray]] = {}
+def parts(chart: Chart) -> list[tuple[Any, Any]]:
+    """Each kind of item that the chart needs, and its layers. All dots share one item, as do like lines."""
+    kinds = {Lines: LinesItem, Dots: DotsItem, Cells: CellsItem, Glyphs: GlyphsItem}
+    shared: dict[object, tuple[Any, list[Any]]] = {}
     for layer in chart.layers:
-        if isinstance(layer, Lines):
-            lines.setdefault(layer._replace(paths=()), []).extend(layer.paths)
-    for layer in chart.layers:
-        if not isinstance(layer, Lines | Words):
-            yield {Dots: DotsItem, Cells: CellsItem, Glyphs: GlyphsItem}[type(layer)], layer
-        elif isinstance(layer, Lines) and (paths := lines.pop(layer._replace(paths=()), None)):
-            yield LinesItem, layer._replace(paths=paths)
-    yield WordsItem, chart
+        if not isinstance(layer, Words) and len(layer[0]):
+            key = layer[1:] if isinstance(layer, Lines) else Dots if isinstance(layer, Dots) else id(layer)
+            shared.setdefault(key, (kinds[type(layer)], []))[1].append(layer)
+    return [*shared.values(), (WordsItem, [chart])]
+
+
+class _WholeView(pg.GraphicsObject):
+    """Claims the whole view. Working out tighter bounds took pyqtgraph longer than the painting."""
+
+    def boundingRect(self) -> QRectF:
+        return box.viewRect() if isinstance(box := self.getViewBox(), pg.ViewBox) else QRectF()
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        pg.GraphicsObject.viewTransformChanged(self)
 
 
 class LinesItem(pg.PlotCurveItem):
-    def fill(self, lines: Lines) -> None:
-        x, y = np.concatenate(lines.paths).T
+    boundingRect, viewTransformChanged = _WholeView.boundingRect, _WholeView.viewTransformChanged
+
+    def fill(self, *layers: Lines) -> None:
+        lines, paths = layers[0], [path for layer in layers for path in layer.paths]
+        x, y = np.concatenate(paths).T
         joins = np.ones(len(x), bool)
-        joins[np.cumsum([len(path) for path in lines.paths]) - 1] = False
+        joins[np.cumsum([len(path) for path in paths]) - 1] = False
         # Qt has a much quicker way with lines of one pixel, which are hardly to be told from a little more.
-        width, style = lines.width if lines.width > 1.25 else 1, Qt.PenStyle(2 if lines.dashed else 1)
-        pen = (
-            pg.mkPen(ink(lines.colour, min(lines.width, 1)), width=width, style=style)
-            if lines.width
-            else None
+        pen = QPen(ink(lines.colour, min(lines.width, 1)), lines.width if lines.width > 1.25 else 1)
+        pen.setCosmetic(True)
+        pen.setStyle(Qt.PenStyle.DashLine if lines.dashed else Qt.PenStyle.SolidLine)
+        self.opts.update(
+            pen=pen if lines.width else None,
+            brush=QBrush(ink(lines.colour, lines.fill)) if lines.fill else None,
+            fillLevel="enclosed",
         )
-        brush = ink(lines.colour, lines.fill) if lines.fill else None
-        self.setData(x, y, connect=joins, pen=pen, brush=brush, fillLevel="enclosed", antialias=True)
+        self.setData(x, y, connect=joins, antialias=True, skipFiniteCheck=True)
         self.getPath().setFillRule(Qt.FillRule.WindingFill)
 
 
 class DotsItem(pg.ScatterPlotItem):
-    def fill(self, dots: Dots) -> None:
-        size = dots.size * (1 if dots.style.symbol in "os" else 1.25)
-        brush = pg.mkBrush(ink(dots.style.colour, 0.85))
-        self.setData(pos=dots.xy, symbol=dots.style.symbol, size=size, pen=None, brush=brush)
+    data: np.ndarray
+    boundingRect, viewTransformChanged = _WholeView.boundingRect, _WholeView.viewTransformChanged
+
+    def fill(self, *layers: Dots) -> None:
+        symbols = [dots.style.symbol for dots in layers]
+        sizes = [dots.size * (1 if dots.style.symbol in ("o", "s") else 1.25) for dots in layers]
+        brushes = [_brush(ink(dots.style.colour, 0.85).rgba()) for dots in layers]
+        self.stamp([dots.xy for dots in layers], symbol=symbols, size=sizes, brush=brushes, pen=_NO_PEN)
+
+    def stamp(self, places: list[np.ndarray], **styles: Any) -> None:
+        """Styles one dot of each kind and copies it, since styling 10,000 takes several frames."""
+        self.setData(pos=np.zeros((len(places), 2)), **styles)
+        self.data = np.repeat(self.data, [len(xy) for xy in places])
+        self.data["x"], self.data["y"] = np.concatenate(places).T
 
     def mouseClickEvent(self, event: Any) -> None:
-        """Clicks go on to the plot, which finds the nearest dot of any colour."""
+        """Clicks go on to the plot, which finds the nearest dot even if it is just missed."""
+
+
+@cache
+def _brush(rgba: int) -> QBrush:
+    """pyqtgraph knows a dot that it has drawn before by the identity of its brush."""
+    return QBrush(QColor.fromRgba(rgba))
 
 
 class CellsItem(pg.ImageItem):
@@ -84,15 +114,8 @@ class CellsItem(pg.ImageItem):
         self.setColorMap(pg.ColorMap(None, list(cells.ramp)))
 
 
-class _OnScreen(pg.GraphicsObject):
+class _OnScreen(_WholeView):
     """Placed in the chart's units, and painted in the window's pixels."""
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-    def viewTransformChanged(self) -> None:
-        self.prepareGeometryChange()
-        super().viewTransformChanged()
 
     def paint(self, painter: QPainter, *options: Any) -> None:
         transform = painter.worldTransform()

@@ -91,8 +91,9 @@ class Plot(pg.GraphicsView):
     def mark(self, ids: Iterable[str]) -> None:
         self._selected = set(ids)
         chosen = self._xy[np.array([id in self._selected for id in self._ids], bool)]
-        pen = pg.mkPen(ink("text"), width=1.3)
-        self._rings.setData(pos=chosen, size=14 if len(self._ids) < 1500 else 8, pen=pen, brush=None)
+        self._rings.stamp(
+            [chosen], size=14 if len(self._ids) < 1500 else 8, pen=self._ring, brush=self._clear
+        )
 
     def fit(self) -> None:
         self._view = FIRST_VIEW
@@ -184,14 +185,14 @@ class Plot(pg.GraphicsView):
     def _fill(self) -> None:
         """Items are used again, so that a morph's frame or a turn makes none."""
         spare, self._items = self._items, []
-        for kind, content in parts(self.chart) if self.chart else ():
+        for kind, layers in parts(self.chart) if self.chart else ():
             if item := next((each for each in spare if isinstance(each, kind)), None):
                 spare.remove(item)
             else:
                 self.box.addItem(item := kind(), ignoreBounds=True)
             if kind is GlyphsItem:
                 item.photographs = self._photographs
-            item.fill(content)
+            item.fill(*layers)
             item.setZValue(len(self._items))
             self._items.append(item)
         for item in spare:
@@ -205,6 +206,7 @@ class Plot(pg.GraphicsView):
 
     def _restyle(self) -> None:
         self.setBackground(ink("field"))
+        self._ring, self._clear = pg.mkPen(ink("text", 0.6)), pg.mkBrush(None)
         self._fill()
         self._lay_out()
 

@@ -154,6 +154,7 @@ class MorphPage(Page):
         self.grid.setVisible(path == "lddmm")
         self.export.setEnabled(False)
         self._pending.cancel()
+        self.player.play(False)
         if not document.items:
             text = "Import a folder of photographs, and this page turns one shape into another."
             self._say("Nothing to morph yet", text, "Choose a folder…", document.folder_requested.emit)
@@ -173,8 +174,7 @@ class MorphPage(Page):
         self._warn_of_turning(series)
         self.player.set_legs(len(series.morphs), rewind=is_new)
         self._show_pictures()
-        if is_new and self.isVisible():
-            self.player.play()
+        self.player.play(self.isVisible())
 
     def _warn_of_turning(self, series: Series) -> None:
         if not (turned := series.far_turn):
@@ -211,7 +211,6 @@ class MorphPage(Page):
 
     def _say(self, title: str, text: str, offer: str = "", on_click: Any = None) -> None:
         self.series = None
-        self.player.play(False)
         self.empty.say(title, text, offer, on_click)
         self._stack.setCurrentWidget(self.empty)
 
