@@ -1,5 +1,7 @@
 """The decoration of a vase, painted flat: round the vase from left to right, and from rim to foot."""
 
+import math
+
 import numpy as np
 from PIL import Image, ImageDraw
 
@@ -7,6 +9,10 @@ from shapedesk.demo.shapes import Vase
 
 ROWS = 640
 GLAZE, CLAY = 0, 255
+_HALF_TURNS = np.linspace(0, np.pi, 18)
+_LEAF = np.column_stack(
+    [np.sin(_HALF_TURNS) ** 2, np.sin(2 * _HALF_TURNS) * np.abs(np.sin(_HALF_TURNS)) ** 1.6]
+)
 
 
 class _Wall:
@@ -55,10 +61,8 @@ def decoration(vase: Vase, rng: np.random.Generator) -> np.ndarray:
 
 
 def _leaf(root: np.ndarray, angle: float, length: float, breadth: float) -> np.ndarray:
-    turn = np.linspace(0, 2 * np.pi, 18)
-    along = (1 - np.cos(turn)) / 2
-    shape = (along * length + 1j * np.sin(turn) * along**0.8 * breadth) * np.exp(1j * angle)
-    return root + np.column_stack([shape.real, shape.imag])
+    cos, sin = math.cos(angle), math.sin(angle)
+    return root + _LEAF @ [[length * cos, length * sin], [-breadth * sin, breadth * cos]]
 
 
 def _palmettes(wall: _Wall, low: float, high: float, paint: int) -> None:

@@ -90,8 +90,11 @@ def rim_of(points: np.ndarray) -> np.ndarray:
         reach = np.maximum.accumulate(sign * out[order])[np.searchsorted(down[order], levels, "right") - 1]
         spread = (reach[5:] - reach[:-5]) / (5 * step + 1e-300)
         edge = int(np.argmax((spread < 2.5) & (reach[:-5] > 0)))
-        turned_in = np.flatnonzero(spread[edge : edge + 30] < 0.02)
-        ends.append(levels[edge + (turned_in[0] if len(turned_in) else 0)])
+        # The lip is where the breadth stops growing for longest. A bump on the arc stops it only briefly.
+        stalls = np.flatnonzero(np.diff(np.r_[False, spread < 0.05, False])).reshape(-1, 2)
+        stalls = stalls[(stalls[:, 0] < min(35 + 4 * edge, 80)) & (stalls[:, 1] > edge)]
+        corner = edge if spread[edge : edge + 4].min() < 1.6 else min(edge, 5)  # a round base has none
+        ends.append(levels[stalls[np.diff(stalls).argmax(), 0] + 2 if len(stalls) else corner])
     return points[down <= np.where(out < 0, *ends)]
 
 

@@ -23,7 +23,8 @@ POWERS = {
 def measure(outline: Outline, vessel: bool = False, scale: float = 1.0) -> dict[str, float]:
     """Those of `POWERS` that apply, with `scale` units to each step of the coordinates.
 
-    An open curve has no area, and its perimeter is its length. A vessel is taken to stand upright. Its
+    An open curve has no area, and its perimeter is its length. A vessel is taken to stand upright. Rim
+    and foot are measured at their widest; with no foot, it is the width on which the vessel rests. The
     volume is that of the solid that its outside sweeps, so it includes the walls and the foot.
     """
     points = outline.points

@@ -32,12 +32,13 @@ def test_a_bucket_measures_as_a_frustum(foot, rim, height, scale):
 def test_a_ball_has_its_volume_and_a_narrow_foot():
     found = measure(Outline.of(shapely.Point(3, 4).buffer(2, 200).exterior.coords), vessel=True)
     assert found["volume"] == pytest.approx(4 / 3 * np.pi * 8, rel=1e-3)
-    assert found["foot_diameter"] < 0.4 * found["greatest_diameter"]
+    assert found["foot_diameter"] < 0.25 * found["greatest_diameter"]
 
 
-@pytest.mark.parametrize("elevation", [0, 0.12])
+@pytest.mark.parametrize("elevation", [0, 0.12, 0.3])
 @pytest.mark.parametrize(
-    ("name", "rim", "foot"), [("krater", 410, 200), ("jar", 230, 160), ("goblet", 450, 240)]
+    ("name", "rim", "foot"),
+    [("krater", 410, 200), ("jar", 230, 160), ("goblet", 450, 240), ("stepped foot", 420, 250)],
 )
 def test_rim_and_foot_are_measured_when_they_show_as_arcs(name, rim, foot, elevation):
     found = measure(Outline.of(vessel(name, elevation=elevation)[1].exterior.coords), vessel=True)
