@@ -29,7 +29,7 @@ ELASTIC = {"srvf-closed": True, "srvf-open": False}
 
 
 def command(project, method, jobs):
-    """The seconds by the clock and of processor time."""
+    """The seconds by the clock and of processor time, with the process held to `jobs` cores."""
     with tempfile.TemporaryDirectory() as folder:
         call = [
             "distances",
@@ -43,7 +43,10 @@ def command(project, method, jobs):
         ]
         environment = {**os.environ, "SHAPEDESK_CACHE": folder}
         began = time.perf_counter(), sum(os.times()[2:4])
-        subprocess.run([*inputs.SHAPEDESK, *call], env=environment, check=True, capture_output=True)
+        pin = functools.partial(os.sched_setaffinity, 0, sorted(os.sched_getaffinity(0))[:jobs])
+        subprocess.run(
+            [*inputs.SHAPEDESK, *call], env=environment, preexec_fn=pin, check=True, capture_output=True
+        )
         return time.perf_counter() - began[0], sum(os.times()[2:4]) - began[1]
 
 

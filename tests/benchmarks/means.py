@@ -1,6 +1,6 @@
 """The Karcher mean of 10 outlines beside fdasrsf's, and how long morphs take.
 
-    python tests/benchmarks/means.py SOURCE [--group N]
+    python tests/benchmarks/means.py SOURCE [--group N] [--only METHOD]
 
 Both means are judged by both programs' distances, as sums of squares.
 """
@@ -81,6 +81,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", help=inputs.HELP)
     parser.add_argument("--group", type=int, default=0, help="The seed that picks the 10 outlines.")
+    parser.add_argument(
+        "--only", choices=["srvf-open", "srvf-closed"], help="The closed mean takes fdasrsf minutes."
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["SHAPEDESK_CACHE"] = f"{folder}/cache"
@@ -92,7 +95,8 @@ def main():
             for index in np.random.default_rng(arguments.group).choice(len(items), 10, replace=False)
         ]
         for method, closed in ("srvf-open", False), ("srvf-closed", True):
-            compare_means(project, chosen, method, closed)
+            if arguments.only in (None, method):
+                compare_means(project, chosen, method, closed)
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from shapedesk.methods.elastic.matching import ElasticCurve, Match, matches
-from shapedesk.methods.elastic.srvf import angle, closed_up, inner, polygon_of, shot, srvf_of, towards
-from shapedesk.methods.elastic.stretch import STENCIL
+from shapedesk.methods.elastic.srvf import angle, closed_up, inner, polygon_of, shot, srvf_of, towards, unit
+from shapedesk.methods.elastic.stretch import SEGMENTS_PER_POINT, STENCIL
 from shapedesk.methods.elastic.symmetry import halves_of, symmetric_matches
 from shapedesk.methods.registry import Settings
 
@@ -60,6 +60,7 @@ def step_lengths(curves: np.ndarray, closed: bool, detail: int) -> np.ndarray:
     corners = corners.astype(int)
     points = curves[:, corners] * (1 - shares) + curves[:, corners + 1] * shares
     srvfs = srvf_of((points[:, 1] - points[:, 0]) / (ends[1] - ends[0]))
+    srvfs = unit(np.add.reduceat(srvfs, np.arange(0, len(middles), SEGMENTS_PER_POINT), axis=1))
     return angle(inner(srvfs[:-1], srvfs[1:]))
 
 

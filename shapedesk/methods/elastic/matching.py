@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from shapedesk.geometry.outline import Outline
-from shapedesk.geometry.procrustes import direction, own_turn, rank
+from shapedesk.geometry.procrustes import own_turn, rank
 from shapedesk.methods.elastic.programme import PARTS, Level, Room, level_of, room_for
 from shapedesk.methods.elastic.search import Effort, Found, match_closed, match_pinned
 from shapedesk.methods.elastic.srvf import angle
@@ -95,21 +96,25 @@ def matches(template: ElasticCurve, others: Sequence[ElasticCurve], settings: Se
     free = zip(
         *_free(curves, np.column_stack([first, second])[~marked], settings, rows=len(others)), strict=False
     )
-    found = []
+    found, nodes = [], np.arange(count + 1) / count
     for one, other, has_marks in zip(first, second, marked, strict=True):
         if has_marks:
             inner, mine, theirs = _through_landmarks(curves[one], curves[other], settings)
         else:
             inner, (top, left), warp = next(free)
-            mine, theirs = (top + np.arange(count + 1)) / count, (left + warp / PARTS) / count
-        turn = (
-            complex(direction(inner)) * curves[other].turn / curves[one].turn if rotates(settings) else 1 + 0j
+            mine, theirs = nodes + top / count, warp / (PARTS * count) + left / count
+        turn = inner / (abs(inner) or 1) * curves[other].turn / curves[one].turn
+        match = Match(
+            float(_distance(inner, settings)),
+            complex(turn if rotates(settings) and turn else 1),
+            mine,
+            theirs,
         )
-        match = Match(float(_distance(inner, settings)), turn, mine, theirs)
         found.append(match.reversed() if one else match)
     return found
 
 
+@cache
 def warm_up(cyclic: bool) -> None:
     curve = ElasticCurve(np.full(16, 0.25 + 0j), 0, cyclic)
     between([curve], np.zeros(1, int), np.zeros(1, int), {"points": 8, "rotation": "on"})

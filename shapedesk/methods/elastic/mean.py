@@ -19,7 +19,7 @@ from shapedesk.methods.space import Space
 
 _DETAIL = 2  # sides of the mean for each segment of a match
 _ROUNDS = 12
-_WORTHWHILE = 0.99  # a round must bring the sum of squares below this share of what it was
+_WORTHWHILE = 0.97  # a round must bring the sum of squares below this share of what it was
 _CHUNK = 64
 
 
