@@ -13,6 +13,7 @@ found = Analysis(
     hiddenimports=[
         *collect_submodules("shapedesk"),
         *collect_submodules("chardet"),
+        *collect_submodules("array_api_compat.numpy"),
         *collect_submodules("skbio", filter=lambda name: ".tests" not in name),
         *(f"matplotlib.backends.backend_{kind}" for kind in ("agg", "pdf", "svg")),
     ],

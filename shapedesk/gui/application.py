@@ -25,7 +25,7 @@ def run(path: Path | None = None) -> int:
     prepare(application)
     window = Window()
     sys.excepthook = partial(report_error, window)
-    window.show()
+    window.show_as_it_was_left()
     if path:
         window.bring([path]) if path.is_dir() else window.open_project(path)
     return application.exec()

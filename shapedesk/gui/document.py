@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
-from shapedesk.core.progress import Progress
+from shapedesk.core.progress import QUIET, Progress
 from shapedesk.figures.palette import class_styles
 from shapedesk.gui.changes import MEMBERS, changes_between
 from shapedesk.gui.jobs import Jobs, Request
+from shapedesk.gui.pages import import_pages
 from shapedesk.gui.thumbnails import Thumbnails
 from shapedesk.gui.undo import EditCommand
 from shapedesk.project.edit import Edit, Step
@@ -92,9 +93,11 @@ class Document(QObject):
             if undoable and (made := [step.undo for step in steps if step.done]):
                 self.undo_stack.push(EditCommand(made[0].title, made, self._stage))
 
-        self.jobs.start(
-            Request(kind, lambda progress: work(snapshot, progress), on_done, title, on_error, keep_edits)
-        )
+        def prepared_work(progress: Progress) -> Result:
+            import_pages(QUIET)  # so that the job does not import the same libraries beside it
+            return work(snapshot, progress)
+
+        self.jobs.start(Request(kind, prepared_work, on_done, title, on_error, keep_edits))
 
     def select(self, ids: Iterable[str], current: str | None = None) -> None:
         selection = [id for id in ids if id in self.items]

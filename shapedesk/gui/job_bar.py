@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from shapedesk.core.wording import duration
 from shapedesk.gui.jobs import Job, Jobs
-from shapedesk.gui.widgets.basics import action, frame, label, row, tool_button
+from shapedesk.gui.widgets.basics import STRETCH, action, frame, label, row, tool_button
 
 _MESSAGE_MILLISECONDS = 15_000
 
@@ -20,7 +20,7 @@ class JobBar(QStatusBar):
         self.stop = tool_button(
             action(self, "Stop", self._stop, icon_name="close-circle-outline"), with_text=True
         )
-        self._running = frame(row(self.stage, self._bar, self.stop))
+        self._running = frame(row(STRETCH, self.stage, self._bar, self.stop))
         self.addPermanentWidget(self._running)
         self.setFixedHeight(self.stop.sizeHint().height() + 6)
         self._running.hide()

@@ -26,7 +26,7 @@ class Welcome(QWidget):
         )
 
         advice = label(
-            "Each sub-folder is a class. Photographs outside them have none yet, and shapedesk proposes one.",
+            "Each sub-folder is a class. For loose photographs, shapedesk proposes one.",
             "muted",
             wrap=True,
         )

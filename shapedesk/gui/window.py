@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -25,6 +25,7 @@ from shapedesk.gui.workspace import Workspace
 from shapedesk.project.project import SUFFIX, Project
 from shapedesk.workflows.packing import open_or_unpack
 
+_USUAL_SIZE = QSize(1360, 860)
 _SUFFIXES = sorted({*IMAGE_SUFFIXES, *TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, ".tps"})
 _IMPORTABLE = f"Photographs, outlines and catalogues (*{' *'.join(_SUFFIXES)})"
 
@@ -45,15 +46,20 @@ class Window(QMainWindow):
         self.setCentralWidget(self._stack)
         self.setAcceptDrops(True)
         self.setWindowIcon(application_icon())
-        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
-        geometry = preferences().value("geometry")
-        if isinstance(geometry, QByteArray):
-            self.restoreGeometry(geometry)
         self._drop_workspace()
 
     @property
     def document(self) -> Document | None:
         return self.workspace.document if self.workspace else None
+
+    def show_as_it_was_left(self) -> None:
+        geometry, room = preferences().value("geometry"), self.screen().availableSize()
+        self.resize(_USUAL_SIZE.boundedTo(room * 0.9))
+        if isinstance(geometry, QByteArray):
+            self.restoreGeometry(geometry)
+        elif self.size() != _USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
 
     def ask_for_folder(self) -> None:
         ask_folder(self, "Choose a folder of photographs", lambda folder: self.bring([folder]))
@@ -160,6 +166,7 @@ class Window(QMainWindow):
 
     def _dress(self, title: str, *jobs: Jobs) -> None:
         self.setWindowTitle(title.replace("[*]", "[*][*]"))
+        self.job_bar.clearMessage()
         self.job_bar.watch(*jobs)
         for each in self._needing_project:
             each.setEnabled(self.workspace is not None)

@@ -6,11 +6,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
 
-from shapedesk.core.progress import Progress
 from shapedesk.gui.document import Document
 from shapedesk.gui.exporting import export_object_table
 from shapedesk.gui.jobs import Request
-from shapedesk.gui.pages import PAGES, page_class
+from shapedesk.gui.pages import PAGES, import_pages, page_class
 from shapedesk.gui.pages.page import Page
 from shapedesk.gui.widgets.basics import STRETCH, action, column, frame, row, tool_button
 from shapedesk.gui.widgets.notices import Banner
@@ -55,8 +54,7 @@ class Workspace(QWidget):
         document.editor_requested.connect(partial(self.show_page, "Outline"))
         document.page_requested.connect(self.show_page)
         self.show_page("Collection")
-        # A page's libraries take up to a second to import, which would freeze the first click on it.
-        document.jobs.start(Request("preload", _import_pages))
+        document.jobs.start(Request("pages", import_pages))
 
     def show_page(self, name: str) -> Page:
         if name not in self.pages:
@@ -75,12 +73,6 @@ class Workspace(QWidget):
             self.show_page(self._came_from)
         else:
             super().keyPressEvent(event)
-
-
-def _import_pages(progress: Progress) -> None:
-    for name in PAGES:
-        progress.check()
-        page_class(name)
 
 
 def _side_button(does: QAction) -> QToolButton:

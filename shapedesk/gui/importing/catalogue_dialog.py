@@ -59,7 +59,7 @@ class CatalogueDialog(Dialog):
         left.addRow("Column that names the object", self.id_column)
         left.addRow("Column that is the class", self.label_column)
         self._right.addRow("Sheet", self.sheet)
-        self._right.addRow("Letters", self.encoding)
+        self._right.addRow("Encoding", self.encoding)
         self.finished.connect(lambda: document.jobs.cancel(_KIND))
         self.show_with(
             column(

@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
+
 from shapedesk.core.wording import some
 from shapedesk.gui.dialogs import tell
 from shapedesk.gui.document import Document
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 IMPORT = "import"
 _PROBLEMS_SHOWN = 4
+_PATIENCE_MILLISECONDS = 300
 
 
 class ImportFlow:
@@ -33,7 +36,8 @@ class ImportFlow:
     def start(self) -> None:
         window = self._window
         if window.document and window.document.jobs.is_busy(IMPORT):
-            tell(window, "An import is still running. Add more when it has finished.")
+            window.document.said.emit("These files are next, when this import has finished.")
+            QTimer.singleShot(_PATIENCE_MILLISECONDS, window.document, lambda: self.start())
         else:
             window.jobs.start(
                 Request("preview", partial(preview, self._paths), self._ask, "Looking at the files")

@@ -36,7 +36,8 @@ class ImportDialog(Dialog):
         self._class_list.setMaximumHeight(170)
 
         self.vessel = switch(
-            "These are vessels", "Remove handles, straighten, and make each outline symmetric."
+            "These are vessels: remove their handles",
+            "Remove handles, straighten, and make each outline symmetric.",
         )
         self.upright = switch(
             "They all stand the right way up", "Outlines are then never turned to fit each other."
@@ -85,6 +86,7 @@ class ImportDialog(Dialog):
             body.addLayout(place)
         self.show_with(body)
         self._list_classes()
+        self.adjustSize()
 
     def options(self) -> ImportOptions:
         return ImportOptions(

@@ -1,7 +1,11 @@
 """The pages, in the order of the work. Each is imported only when it is needed."""
 
+import threading
+from functools import cache
 from importlib import import_module
 from typing import Any
+
+from shapedesk.core.progress import Progress
 
 # For each page, its icon and what it is for.
 PAGES = {
@@ -14,5 +18,18 @@ PAGES = {
 }
 
 
+# Two threads that import scipy at the same time can each meet the other's half-made modules.
+_importing = threading.Lock()
+
+
+@cache
 def page_class(name: str) -> Any:
-    return getattr(import_module(f"{__name__}.{name.lower()}.page"), f"{name}Page")
+    with _importing:
+        return getattr(import_module(f"{__name__}.{name.lower()}.page"), f"{name}Page")
+
+
+def import_pages(progress: Progress) -> None:
+    """Takes a second or two the first time, which would otherwise freeze the first click on a page."""
+    for name in PAGES:
+        progress.check()
+        page_class(name)

@@ -31,11 +31,12 @@ class ImportReport:
 
     @property
     def summary(self) -> str:
-        parts = [f"Added {count(len(self.added), 'object')}"]
+        parts = [f"added {count(len(self.added), 'object')}"] * bool(self.added)
         if updated := len(self.updated.difference(self.added)):
-            parts.append(f"updated {updated:,}")
+            parts.append(f"updated {count(updated, 'object')}")
+        parts = parts or ["nothing new"]
         if self.known:
             parts.append(f"{self.known:,} already there")
         if self.skipped:
             parts.append(f"{len(self.skipped):,} skipped")
-        return ", ".join(parts) + "."
+        return ", ".join(parts).capitalize() + "."

@@ -89,6 +89,7 @@ class ObjectTable(QTableView):
         self.verticalHeader().hide()
         header = self.horizontalHeader()
         header.setDefaultSectionSize(150)
+        header.setStretchLastSection(True)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
         # With the table's own selection, Qt would ask every cell whether its whole column is selected.
