@@ -9,8 +9,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
-from shapedesk.figures.chart import Axis, Span, spaced
-from shapedesk.gui.plotting.items import ink
+from shapedesk.figures.chart import Axis, Cells, Span, spaced
+from shapedesk.gui.plotting.items import CellsItem, ink
 
 _LEAST_ROW, _TURNED_ROW = 10, 14  # pixels: the least for a name, and what leaves room for turned ones
 _LONGEST, _LEAD = 230, 28  # the pixels that a name may take, and those between it and the plot
@@ -110,3 +110,21 @@ class NamedAxis(pg.AxisItem):
         painter.rotate(-90 * (self._names == "turned"))
         painter.drawText(QRectF(), side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
         painter.restore()
+
+
+class ColourBar(NamedAxis):
+    """An axis with a ramp beside it. pyqtgraph's own bar is a whole plot, which is slow to make."""
+
+    def __init__(self) -> None:
+        super().__init__("right")
+        self._ramp = CellsItem()
+        self._ramp.setParentItem(self)
+
+    def show_cells(self, cells: Cells, place: QRectF) -> None:
+        self.describe(Axis(cells.title))
+        self.setGrid(False)
+        self.setWidth(place.width())
+        self.setGeometry(place)
+        self.setRange(*cells.limits)
+        self._ramp.fill(cells._replace(values=np.linspace(*cells.limits, 256)[::-1, None]))
+        self._ramp.setRect(-12, 0, 12, place.height())

@@ -1,6 +1,5 @@
 """A chart that can be pointed at, zoomed, dragged, turned and lassoed."""
 
-import html
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsView
 
 from shapedesk.figures.chart import FIRST_VIEW, Cells, Chart, Dots, Spot
 from shapedesk.gui import theme
-from shapedesk.gui.plotting.axes import NamedAxis, room_for
+from shapedesk.gui.plotting.axes import ColourBar, NamedAxis, room_for
 from shapedesk.gui.plotting.items import (
     PIXELS_PER_INCH,
     DotsItem,
@@ -52,11 +51,7 @@ class Plot(pg.GraphicsView):
             viewBox=self.box, axisItems={each.orientation: each for each in self._axes}, enableMenu=False
         )
         self._plot.hideButtons()
-        self._bar = pg.ColorBarItem(interactive=False, width=12, colorMapMenu=False)
-        self._bar.setFixedWidth(_BAR - _EDGE)
-        self._bar.axis.enableAutoSIPrefix(False)
-        self._bar.axis.setTickDensity(1.5)
-        self._bar.axis.setStyle(maxTickLevel=0)
+        self._bar = ColourBar()
         self._bar.setParentItem(self._plot)
         self._rings = DotsItem()
         self._rings.setZValue(1e6)
@@ -237,11 +232,7 @@ class Plot(pg.GraphicsView):
         self._plot.layout.activate()
         self._bar.setVisible(bool(cells))
         if cells:
-            self._bar.setColorMap(pg.ColorMap(None, list(cells.ramp)))
-            self._bar.setLevels(cells.limits)
-            self._bar.axis.setTextPen(ink("muted"))
-            self._bar.axis.setLabel(html.escape(cells.title), color=ink("text").name())
-            self._bar.setGeometry(side + plot[0] + _EDGE, 0, _BAR - _EDGE, plot[1] + 2)
+            self._bar.show_cells(cells, QRectF(side + plot[0] + 2 * _EDGE + 2, 1, _BAR - 2 * _EDGE, plot[1]))
 
     def _sizes(self, chart: Chart, width: float, height: float) -> tuple[tuple[float, float], float, float]:
         """The plot's width and height, and what the axes take beside and beneath it."""
