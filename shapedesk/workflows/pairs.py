@@ -189,4 +189,5 @@ class Comparison:
                 'In a script, put the call under `if __name__ == "__main__":`.'
             ) from error
         finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+            # Only a cancelled job leaves the pairs under way to finish by themselves.
+            pool.shutdown(wait=not self.progress.cancelled, cancel_futures=True)
