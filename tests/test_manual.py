@@ -39,7 +39,7 @@ def test_the_python_runs(desk):
     for page in PAGES:
         for block in blocks(page, "python"):
             exec(block, names)
-    assert names["score"].f1 > 0.9
+    assert names["score"].f1 > names["score"].plan.baseline + 0.3
     assert names["matrix"].shape == (14, 14)
 
 

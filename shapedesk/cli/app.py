@@ -9,7 +9,7 @@ import typer
 from shapedesk import __version__
 from shapedesk.cli import classifying, comparing, desk, exploring, files, window
 from shapedesk.cli.console import say
-from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.errors import ShapedeskError, WrongCall
 
 app = typer.Typer(
     help="Classify things by their outlines. With no command, or with only a project, the window opens.",
@@ -36,4 +36,4 @@ def main() -> None:
         app(arguments, prog_name="shapedesk")
     except ShapedeskError as error:
         say(str(error))
-        sys.exit(1)
+        sys.exit(2 if isinstance(error, WrongCall) else 1)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.errors import WrongCall
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Parameter:
 
     def checked(self, value: Any) -> Any:
         if self.choices and value not in self.choices:
-            raise ShapedeskError(f"{self.name} is {value!r}. Choose one of: {', '.join(self.choices)}.")
+            raise WrongCall(f"{self.name} is {value!r}. Choose one of: {', '.join(self.choices)}.")
         kind = type(self.default)
         try:
             converted = kind(value)
@@ -28,10 +28,10 @@ class Parameter:
             converted = None
         if converted != value:
             wanted = {bool: "True or False", int: "a whole number", float: "a number", str: "text"}[kind]
-            raise ShapedeskError(f"{self.name} is {value!r}. It must be {wanted}.")
+            raise WrongCall(f"{self.name} is {value!r}. It must be {wanted}.")
         if self.bounds and not self.bounds[0] <= value <= self.bounds[1]:
             low, high = self.bounds
-            raise ShapedeskError(f"{self.name} is {value}. It must be between {low:g} and {high:g}.")
+            raise WrongCall(f"{self.name} is {value}. It must be between {low:g} and {high:g}.")
         return converted
 
 
@@ -39,5 +39,5 @@ def resolve(declared: Sequence[Parameter], given: Mapping[str, Any], owner: str)
     """Every declared parameter with its checked value, or its default."""
     names = [parameter.name for parameter in declared]
     for name in given.keys() - names:
-        raise ShapedeskError(f"{owner} has no parameter {name}. It has: {', '.join(names) or 'none'}.")
+        raise WrongCall(f"{owner} has no parameter {name}. It has: {', '.join(names) or 'none'}.")
     return {each.name: each.checked(given.get(each.name, each.default)) for each in declared}
