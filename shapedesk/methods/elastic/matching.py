@@ -176,16 +176,14 @@ def _promising(size: int) -> Effort:
     return Effort(
         coarse_band=_band(coarse / 3),
         fine_band=max(_band(size / 8), 24),
-        tries=10,
+        tries=16,
         gap=coarse // 20,
-        narrow_band=_band(coarse / 6),
-        peaks=4,
+        peaks=6,
     )
 
 
 def _exhaustive(size: int) -> Effort:
-    wide = _band(size / 2)
-    return Effort(coarse_band=wide, fine_band=24, tries=size, gap=0, narrow_band=wide, peaks=size // 4)
+    return Effort(coarse_band=_band(size / 2), fine_band=24, tries=size, gap=0, peaks=size // 4)
 
 
 def _band(columns: float) -> int:

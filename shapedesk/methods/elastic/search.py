@@ -46,11 +46,10 @@ class Found(NamedTuple):
 class Effort(NamedTuple):
     """Bands are in columns."""
 
-    coarse_band: int
+    coarse_band: int  # also for the later rounds at the fine level, in which the path hardly moves
     fine_band: int
     tries: int = 0  # how many start points of closed curves are tried,
     gap: int = 0  # more than this many coarse nodes apart,
-    narrow_band: int = 0  # in a band that serves for later refinements too,
     peaks: int = 0  # and how many of them are followed up
 
 
@@ -117,7 +116,7 @@ def match_closed(
             trace(room, size, effort.coarse_band, guide)
             placing = _turned(placing, inner_along(coarse, placing, guide), rotate)
             placing, _, scores[peak] = _refined(
-                coarse, room, placing, rotate, guide, effort.narrow_band, guide
+                coarse, room, placing, rotate, guide, effort.coarse_band, guide
             )
             starts[peak, 0], starts[peak, 1], turns[peak] = placing.top, placing.left, placing.turn
 
@@ -147,7 +146,7 @@ def _try_starts(
     unwarped(level, one, other, level.size, products)
     for left in range(level.size):
         overlaps[left], gains[left] = _score(complex(products[0, left], products[1, left]), rotate), -np.inf
-    about_diagonal(room, level.size, effort.narrow_band)
+    about_diagonal(room, level.size, effort.coarse_band)
     for _ in range(effort.tries):
         left = _largest(overlaps)
         if overlaps[left] == -np.inf:
@@ -155,7 +154,7 @@ def _try_starts(
         for near in range(left - effort.gap, left + effort.gap + 1):
             overlaps[near - level.size if near >= level.size else near] = -np.inf
         gains[left] = fill(
-            level, room, _unwarped_at(products, one, other, left, rotate), level.size, effort.narrow_band
+            level, room, _unwarped_at(products, one, other, left, rotate), level.size, effort.coarse_band
         )
 
 
@@ -187,7 +186,7 @@ def _polish(
                 kept[row] = warp[row]
         if 1 - score > _SETTLED * (1 - last) or 1 - score > _FINE_LAG * (1 - best):
             break
-        last, guide, band = score, warp, effort.narrow_band
+        last, guide, band = score, warp, effort.coarse_band
 
 
 @inner_kernel
