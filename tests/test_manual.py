@@ -46,7 +46,9 @@ def test_the_python_runs(desk):
 def test_every_other_example_names_a_real_command_and_real_options():
     commands = get_group(app).commands
     for page in PAGES:
-        for name, rest in re.findall(r"^(?:    )?shapedesk ([a-z-]+) (\S+\.shapedesk\b.*|PROJECT.*)", page.read_text("utf-8"), re.M):
+        for name, rest in re.findall(
+            r"^(?:    )?shapedesk ([a-z-]+) (\S+\.shapedesk\b.*|PROJECT.*)", page.read_text("utf-8"), re.M
+        ):
             options = {flag for each in commands[name].params for flag in (*each.opts, *each.secondary_opts)}
             assert set(re.findall(r"(?<!\S)--[a-z-]+", rest)) <= options, (page.name, name)
 

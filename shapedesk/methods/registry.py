@@ -6,7 +6,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.errors import ShapedeskError, WrongCall
 from shapedesk.core.parameters import Parameter, resolve
 
 Settings = Mapping[str, Any]
@@ -248,5 +248,5 @@ PATHS = {
 
 def method_named(name: str) -> Method:
     if name not in METHODS:
-        raise ShapedeskError(f"There is no method called {name}. Choose one of: {', '.join(METHODS)}.")
+        raise WrongCall(f"There is no method called {name}. Choose one of: {', '.join(METHODS)}.")
     return METHODS[name]

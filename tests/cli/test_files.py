@@ -30,6 +30,7 @@ def test_import_and_export_with_their_exit_statuses(tmp_path):
     refused = shapedesk("export", "pots", "objects", "-o", "o.doc", cwd=tmp_path)
     assert refused.returncode == 1 and ".xlsx" in refused.stderr and "Traceback" not in refused.stderr
     assert shapedesk("exprot", cwd=tmp_path).returncode == 2
+    assert shapedesk("distances", "pots", "--method", "elastic", cwd=tmp_path).returncode == 2
 
 
 def test_help_loads_nothing_heavy(tmp_path):
