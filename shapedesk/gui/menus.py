@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
@@ -36,6 +36,7 @@ def build_menus(window: "Window") -> list[QAction]:
             None,
             in_project("Export objects…", lambda w: exporting.export_object_table(w, w.document), "Ctrl+E"),
             in_project("Export outlines…", lambda w: exporting.export_outline_file(w, w.document)),
+            in_project("Write a report…", _ask_for_report),
             None,
             in_project("Save a copy…", sharing.ask_to_save_copy),
             in_project("Pack for a colleague…", sharing.ask_to_pack),
@@ -75,3 +76,9 @@ def build_menus(window: "Window") -> list[QAction]:
         chooser.setChecked(name == theme.chosen_theme())
     menus["&View"].addActions(themes.actions())
     return needing_project
+
+
+def _ask_for_report(workspace: Workspace) -> None:
+    """It follows the method that is chosen on the Explore page."""
+    page: Any = workspace.show_page("Explore")
+    page.exports.report.trigger()

@@ -1,5 +1,6 @@
 import csv
 import sys
+import threading
 
 import pytest
 from PySide6.QtWidgets import QMessageBox, QTreeView
@@ -9,6 +10,7 @@ from shapedesk.core.folders import home_folder
 from shapedesk.gui import sharing, theme
 from shapedesk.gui.application import report_error
 from shapedesk.gui.importing.catalogue_dialog import CatalogueDialog
+from shapedesk.gui.importing.flow import IMPORT
 from shapedesk.gui.importing.merge_dialog import MergeDialog
 from shapedesk.gui.pages import PAGES
 from shapedesk.project.project import Project
@@ -163,3 +165,20 @@ def test_the_sheet_of_shortcuts_lists_the_pages_keys(user, tmp_path):
     assert ("Search", "Ctrl+F") in [
         (section.child(n, 0).text(), section.child(n, 1).text()) for n in range(section.rowCount())
     ]
+
+
+def test_the_file_menu_writes_a_report(user, tmp_path):
+    user.open(project_of(tmp_path, "abc"))
+    next(each for each in user.window.actions() if each.text() == "Write a report…").trigger()
+    user.choose_file(tmp_path)
+    assert (tmp_path / "pots report" / "index.html").exists()
+
+
+def test_files_dropped_during_an_import_come_next(user, tmp_path):
+    release = threading.Event()
+    user.open(project_of(tmp_path, "a")).run(IMPORT, lambda project, progress: release.wait(20))
+    user.drop(photograph(tmp_path / "b.png"))
+    release.set()
+    user.click(user.dialog().confirm)
+    user.settle()
+    assert list(user.document.items) == ["a", "b"]

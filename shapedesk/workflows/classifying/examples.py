@@ -45,7 +45,9 @@ def gather(project: Project, group_by: str | None, label_column: str | None, sco
     items = [item for item in project.items.values() if item.whole and labels[item.id]]
     sample = sample_of(items)
     if len(sample.classes) < 2 or not sample.groups.any():
-        advice = f"Choose another column than {label_column}" if label_column else "Give some objects a class"
+        advice = "Give some objects a class, or have types proposed under Explore, Groups"
+        if label_column:
+            advice = f"Choose another column than {label_column}"
         raise ShapedeskError(
             f"{project.path.name} has {count(len(items), 'whole object')} with a class, in "
             f"{count(len(sample.classes), 'class', 'classes')}. There must be different objects in at "
