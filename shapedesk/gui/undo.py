@@ -1,4 +1,4 @@
-"""The one undo command. Every edit knows its own inverse."""
+"""Undo commands. Every edit knows its own inverse."""
 
 from collections.abc import Callable, Hashable
 
@@ -7,17 +7,36 @@ from PySide6.QtGui import QUndoCommand
 from shapedesk.project.edit import Edit, Step
 
 
-class EditCommand(QUndoCommand):
-    """Made for edits that have been carried out already. Neighbours with the same `gesture` are one step."""
+class DoneCommand(QUndoCommand):
+    """For what has been carried out already, and is taken back and done again by one and the same `turn`."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title.replace("&", "&&"))
+        self._is_done = True
+
+    def turn(self) -> None:
+        raise NotImplementedError
+
+    def undo(self) -> None:
+        self.turn()
+        self._is_done = False
+
+    def redo(self) -> None:
+        if not self._is_done:
+            self.turn()
+            self._is_done = True
+
+
+class EditCommand(DoneCommand):
+    """Neighbours with the same `gesture` are one step."""
 
     def __init__(
         self, title: str, inverses: list[Edit], stage: Callable[[Edit], Step], gesture: Hashable = None
     ) -> None:
-        super().__init__(title.replace("&", "&&"))
+        super().__init__(title)
         self._inverses = inverses
         self._stage = stage
         self._gesture = gesture
-        self._is_done = True
 
     def id(self) -> int:
         return -1 if self._gesture is None else 1
@@ -28,13 +47,5 @@ class EditCommand(QUndoCommand):
         self._inverses += other._inverses
         return True
 
-    def undo(self) -> None:
-        self._turn()
-
-    def redo(self) -> None:
-        if not self._is_done:
-            self._turn()
-
-    def _turn(self) -> None:
+    def turn(self) -> None:
         self._inverses = [self._stage(edit).undo for edit in reversed(self._inverses)]
-        self._is_done = not self._is_done

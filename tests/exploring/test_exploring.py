@@ -15,6 +15,8 @@ from shapedesk.workflows.compare import distances
 from shapedesk.workflows.exploring import clusters, members, space
 from shapedesk.workflows.exploring.colouring import cloud_of
 from shapedesk.workflows.exploring.differences import class_differences
+from shapedesk.workflows.exploring.discriminants import discriminant_analysis
+from shapedesk.workflows.exploring.harmonics import harmonic_power
 from shapedesk.workflows.exploring.matrix import (
     class_distances,
     class_tree,
@@ -23,8 +25,8 @@ from shapedesk.workflows.exploring.matrix import (
 )
 from shapedesk.workflows.exploring.means import mean_shapes
 from shapedesk.workflows.exploring.morphing import Stop, morph_series
-from shapedesk.workflows.exploring.morphometrics import allometry, discriminant_analysis, harmonic_power
 from shapedesk.workflows.exploring.output import save_chart, save_table
+from shapedesk.workflows.exploring.sizes import allometry
 from shapedesk.workflows.exploring.space import shape_space
 from shapedesk.workflows.exploring.tables import shape_variables
 from tests.benchmarks.peer import curve

@@ -8,6 +8,8 @@ from shapedesk.figures.chart import Chart
 from shapedesk.project.project import Project
 from shapedesk.workflows.exploring.clusters import Clusters, find_groups
 from shapedesk.workflows.exploring.differences import Differences, class_differences
+from shapedesk.workflows.exploring.discriminants import DiscriminantAnalysis, discriminant_analysis
+from shapedesk.workflows.exploring.harmonics import Harmonics, harmonic_power
 from shapedesk.workflows.exploring.matrix import (
     Agreement,
     ClassDistances,
@@ -19,14 +21,7 @@ from shapedesk.workflows.exploring.matrix import (
     object_distances,
 )
 from shapedesk.workflows.exploring.means import LINEAR, Means, mean_shapes
-from shapedesk.workflows.exploring.morphometrics import (
-    Allometry,
-    DiscriminantAnalysis,
-    Harmonics,
-    allometry,
-    discriminant_analysis,
-    harmonic_power,
-)
+from shapedesk.workflows.exploring.sizes import Allometry, allometry
 from shapedesk.workflows.exploring.space import ShapeSpace, shape_space
 
 

@@ -19,6 +19,7 @@ from shapedesk.geometry.curves import transformed
 from shapedesk.geometry.outline import Outline
 from shapedesk.gui.document import Document
 from shapedesk.gui.jobs import Request
+from shapedesk.gui.undo import DoneCommand
 from shapedesk.project.item import Item, Photo
 from shapedesk.workflows.correcting.backlog import Backlog, State
 from shapedesk.workflows.correcting.bench import (
@@ -308,13 +309,12 @@ class Editor(QObject):
             self.document.jobs.start(Request(kind, work))
 
 
-class _Correction(QUndoCommand):
+class _Correction(DoneCommand):
     """It is on the stack from the moment of the gesture, and swaps whole states, traced yet or not."""
 
     def __init__(self, title: str, editor: Editor, id: str, before: State, gesture: Hashable) -> None:
-        super().__init__(title.replace("&", "&&"))
+        super().__init__(title)
         self._editor, self._id, self._other, self._gesture = editor, id, before, gesture
-        self._is_done = True
 
     def id(self) -> int:
         return -1 if self._gesture is None else 2
@@ -325,14 +325,6 @@ class _Correction(QUndoCommand):
     def came_to_nothing(self, id: str) -> bool:
         return id == self._id and self._editor.backlog.leads_to(id, self._other)
 
-    def undo(self) -> None:
-        self._turn()
-
-    def redo(self) -> None:
-        if not self._is_done:
-            self._turn()
-
-    def _turn(self) -> None:
+    def turn(self) -> None:
         if self._id in self._editor.document.project.items:
             self._other = self._editor.restore(self._id, self._other)
-        self._is_done = not self._is_done
