@@ -84,7 +84,7 @@ def classify(method="auto"):
         print(f"{np.mean([said[str(at)].label == names[at] for at in range(1000)]):.1%} right")
         if method != "auto":
             nearest = (
-                1000 + np.argsort(distances(project, method, None, items[:24], items[1000:]).matrix)[:, :5]
+                1000 + np.argsort(distances(project, method, None, items[:100], items[1000:]).matrix)[:, :5]
             )
             found = [str(each) in said[str(at)].parallels for at, row in enumerate(nearest) for each in row]
             print(f"{np.mean(found):.1%} of the true five nearest were found")
