@@ -6,7 +6,6 @@ from PIL import Image, ImageDraw
 from shapely import LineString, Point, Polygon, box
 
 from shapedesk.project.project import Project
-from shapedesk.workflows.correcting.bench import overlay_of
 from tests.files import bring
 
 WIDTH, HEIGHT = 400, 360
@@ -41,7 +40,7 @@ def project_with(folder, pictures, **options):
 
 
 def shape_of(item):
-    return shapely.make_valid(Polygon(overlay_of(item)))
+    return shapely.make_valid(Polygon(item.overlay))
 
 
 def miss(item, truth):

@@ -61,7 +61,7 @@ class ChartJob:
 @contextmanager
 def chart_job(project: Path, *figures: Path | None) -> Iterator[ChartJob]:
     """Refuses a bad file name before the work, and prints the job's lines after it."""
-    from shapedesk.workflows.exploring.output import check_target
+    from shapedesk.workflows.export import check_target
 
     opened = open_project(project)
     for figure in filter(None, figures):

@@ -93,7 +93,8 @@ def rank(
 ) -> None:
     """Rank the methods on the same splits, and test which differences are real."""
     from shapedesk.workflows.classifying.evaluate import rank_methods
-    from shapedesk.workflows.classifying.output import check_target, save_result, with_interval
+    from shapedesk.workflows.classifying.output import save_result, with_interval
+    from shapedesk.workflows.export import check_target
 
     if matrices:
         check_target(open_project(project), matrices)
@@ -188,7 +189,8 @@ def expert_score(
 def _run(
     workflow: Callable[..., Any], path: Path, output: Path | None, *arguments: Any, **options: Any
 ) -> Any:
-    from shapedesk.workflows.classifying.output import check_target, save_result
+    from shapedesk.workflows.classifying.output import save_result
+    from shapedesk.workflows.export import check_target
 
     project = open_project(path)
     if output:

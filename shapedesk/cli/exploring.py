@@ -50,7 +50,7 @@ def morph(
 ) -> None:
     """Turn one shape into another, step by step."""
     from shapedesk.workflows.exploring import morphing
-    from shapedesk.workflows.exploring.output import check_target
+    from shapedesk.workflows.export import check_target
 
     if len(ids) < 2:
         raise typer.BadParameter("Give at least two ids.")

@@ -122,9 +122,9 @@ def variables(
     method: Space = None,
 ) -> None:
     """Export Fourier coefficients, scores, aligned coordinates or sizes, with the catalogue's columns."""
-    from shapedesk.workflows.exploring.output import check_target, save_table
+    from shapedesk.workflows.exploring.output import save_table
     from shapedesk.workflows.exploring.tables import shape_variables
-    from shapedesk.workflows.export import TABLE_SUFFIXES
+    from shapedesk.workflows.export import TABLE_SUFFIXES, check_target
 
     with chart_job(project) as job:
         check_target(job.project, output, TABLE_SUFFIXES)

@@ -1,6 +1,6 @@
 """Ask where to save something, and write it in the background."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,15 +9,16 @@ from PySide6.QtWidgets import QWidget
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Progress
+from shapedesk.figures.chart import Table
 from shapedesk.formats.writing import safe_name
 from shapedesk.gui.dialogs import ask_save
 from shapedesk.gui.document import Document
 from shapedesk.project.project import Project
 
 Write = Callable[[Project, Path, Progress], object]
-Table = tuple[Sequence[str], Iterable[Sequence[Any]]]  # a header and rows
 
-_TABLE_KINDS = {".csv": "Table", ".xlsx": "Excel workbook"}
+
+TABLE_KINDS = {".csv": "Table", ".xlsx": "Excel workbook"}
 _OUTLINE_KINDS = {
     ".csv": "Table of points",
     ".tps": "TPS file",
@@ -53,7 +54,7 @@ def export_figure(
         from shapedesk.figures.paper import save_figure
         from shapedesk.workflows.export import write_table
 
-        if path.suffix.lower() in _TABLE_KINDS:
+        if path.suffix.lower() in TABLE_KINDS:
             write_table(project, path, *numbers())
         else:
             save_figure(draw(), path)
@@ -73,7 +74,7 @@ def export_object_table(parent: QWidget, document: Document) -> None:
                 predictions = classify(project, progress=progress).predictions
         export_objects(project, path, predictions, progress)
 
-    export(parent, document, "objects", _TABLE_KINDS, write)
+    export(parent, document, "objects", TABLE_KINDS, write)
 
 
 def export_outline_file(parent: QWidget, document: Document) -> None:

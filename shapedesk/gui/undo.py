@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 
 from PySide6.QtGui import QUndoCommand
 
+from shapedesk.gui.widgets.basics import menu_text
 from shapedesk.project.edit import Edit, Step
 
 
@@ -11,7 +12,7 @@ class DoneCommand(QUndoCommand):
     """For what has been carried out already, and is taken back and done again by one and the same `turn`."""
 
     def __init__(self, title: str) -> None:
-        super().__init__(title.replace("&", "&&"))
+        super().__init__(menu_text(title))
         self._is_done = True
 
     def turn(self) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from shapedesk.geometry.curves import transformed
 from shapedesk.geometry.outline import Outline
 
 
@@ -82,6 +83,11 @@ class Item:
     def to_photo(self) -> np.ndarray:
         """`placement` as a 3 x 3 matrix."""
         return np.reshape([*self.placement, 0, 0, 1], (3, 3)) if self.placement else np.eye(3)
+
+    @property
+    def overlay(self) -> np.ndarray:
+        """The outline, laid over its photograph."""
+        return transformed(self.outline.points, self.to_photo)
 
     @property
     def included(self) -> bool:

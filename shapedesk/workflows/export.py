@@ -13,7 +13,6 @@ from shapedesk.formats.drawings import write_mask, write_svg
 from shapedesk.formats.record import Record
 from shapedesk.formats.spreadsheets import write_csv, write_workbook
 from shapedesk.formats.writing import distinct_names
-from shapedesk.geometry.curves import transformed
 from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.resample import resample
 from shapedesk.project.item import Item
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
 # The setting that lists imported files which no object points to, such as catalogues.
 SOURCES = "sources"
 TABLE_SUFFIXES = (".csv", ".xlsx")
+CHART_SUFFIXES = (".svg", ".pdf", ".png", *TABLE_SUFFIXES)
 OUTLINE_SUFFIXES = (".csv", ".tps", ".svg", ".png")
 _TPS_POINTS = 300
 
@@ -46,7 +46,9 @@ def guard(project: Project, *paths: Path, may_be_project: bool = False) -> None:
             raise ShapedeskError(f"{named} is {what}, so it is not written over. Choose another name.")
 
 
-def check_suffix(path: Path, suffixes: Sequence[str]) -> str:
+def check_target(project: Project, path: Path, suffixes: Sequence[str] = CHART_SUFFIXES) -> str:
+    """Refuse a bad name, best before the work. Returns the extension."""
+    guard(project, path)
     if path.suffix.lower() not in suffixes:
         raise ShapedeskError(f"{path}: the name must end in {', '.join(suffixes[:-1])} or {suffixes[-1]}.")
     return path.suffix.lower()
@@ -67,8 +69,7 @@ def export_objects(
     from shapedesk.workflows.object_table import object_table
 
     path = Path(path)
-    guard(project, path)
-    suffix = check_suffix(path, TABLE_SUFFIXES)
+    suffix = check_target(project, path, TABLE_SUFFIXES)
     table = object_table(project, predictions, progress)
     if suffix == ".xlsx":
         write_workbook(path, table.header, table.rows, numeric=table.catalogue)
@@ -84,8 +85,7 @@ def export_outlines(
     from shapedesk.formats.tps import write_tps
 
     path = Path(path)
-    guard(project, path)
-    suffix = check_suffix(path, OUTLINE_SUFFIXES)
+    suffix = check_target(project, path, OUTLINE_SUFFIXES)
     items = [item for item in project.items.values() if item.included]
     if not items:
         raise ShapedeskError(f"{project.path.name} has no outlines to export. Import some first.")
@@ -130,7 +130,7 @@ def _write_masks(project: Project, folder: Path, items: list[Item], progress: Pr
     progress.begin("Drawing masks", len(items))
     for item, file in zip(items, files, strict=True):
         if item.photo:
-            in_place = Outline(transformed(item.outline.points, item.to_photo), item.outline.closed)
+            in_place = Outline(item.overlay, item.outline.closed)
             write_mask(file, in_place, (item.photo.width, item.photo.height))
         else:
             write_mask(file, item.outline)

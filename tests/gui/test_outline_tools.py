@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 from shapely import LineString, Point, Polygon, affinity, box
 
 from shapedesk.project.project import Project
-from shapedesk.workflows.correcting.bench import overlay_of
 from shapedesk.workflows.object_table import object_table
 from tests.files import bring, write
 from tests.gui.desk import CONTROL, NO_BUTTON, RIGHT, SHIFT, Desk
@@ -151,7 +150,7 @@ def test_dragging_the_outline_moves_only_a_stretch_and_snaps_to_the_edge(desk_wi
     desk = desk_with(POT)
     desk.take("Drag")
     desk.drag((280, 190), (305, 190))
-    points = overlay_of(desk.item)
+    points = desk.item.overlay
     assert points[points[:, 0].argmax()] == pytest.approx((305, 190), abs=1.5)
     assert shape_of(desk.item).symmetric_difference(POT).difference(box(270, 160, 310, 220)).area < 250
     desk.drag((305, 190), (282.5, 190))
@@ -168,7 +167,7 @@ def test_a_redrawn_stretch_snaps_to_the_edge_that_a_shaky_hand_misses(desk_with)
     assert miss(desk.item, POT) > 25
     desk.take("Redraw")
     desk.drag(*((wall(y)[0] + 3, y) for y in range(150, 240, 10)))
-    assert miss(desk.item, POT) < CLOSE and overlay_of(desk.item)[:, 0].max() < 281.2
+    assert miss(desk.item, POT) < CLOSE and desk.item.overlay[:, 0].max() < 281.2
 
 
 def test_an_outline_is_drawn_from_nothing_by_clicks_or_in_one_stroke(desk_with):
@@ -278,7 +277,7 @@ def test_turning_and_flipping_move_the_outline_as_the_picture_moves(desk_with):
         expected = step(expected)
         assert Polygon(desk.item.outline.points).hausdorff_distance(expected) < CLOSE
         assert miss(desk.item, shape) < CLOSE
-        on_screen = desk.canvas.view.to_screen(overlay_of(desk.item)) * (1, -1) / desk.canvas.view.zoom
+        on_screen = desk.canvas.view.to_screen(desk.item.overlay) * (1, -1) / desk.canvas.view.zoom
         assert np.ptp(on_screen - desk.item.outline.points, axis=0).max() < 1e-6
 
 

@@ -11,28 +11,21 @@ from shapedesk.workflows.classifying.classify import Classification
 from shapedesk.workflows.classifying.evaluate import LearningCurve, Ranking
 from shapedesk.workflows.classifying.evaluation import Evaluation
 from shapedesk.workflows.classifying.expert import ExpertTest
-from shapedesk.workflows.export import check_suffix, guard, write_table
+from shapedesk.workflows.export import TABLE_SUFFIXES, check_target, write_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_TABLES = (".csv", ".xlsx")
 
 # Several evaluations are confusion matrices side by side.
 Result = Evaluation | Ranking | LearningCurve | ExpertTest | Sequence[Evaluation]
 Table = tuple[list[str], list[list[str]]]
 
 
-def check_target(project: Project, path: Path) -> None:
-    """Refuse a bad name before the work, and not after it."""
-    check_suffix(path, [*_TABLES, ".pdf", ".svg", ".png"])
-    guard(project, path)
-
-
 def save_result(project: Project, result: Result, path: str | Path) -> None:
     path = Path(path)
     check_target(project, path)
-    if path.suffix.lower() in _TABLES:
+    if path.suffix.lower() in TABLE_SUFFIXES:
         write_table(project, path, *table_of(result))
     else:
         from shapedesk.figures.paper import save_figure

@@ -15,7 +15,7 @@ from shapedesk.extraction.field import shrunk
 from shapedesk.extraction.pipeline import Extraction, Picture, correct, extract
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.formats.images import content_hash, read_image
-from shapedesk.geometry.curves import evenly, transformed
+from shapedesk.geometry.curves import evenly
 from shapedesk.project.item import Item, Photo
 from shapedesk.project.project import Project
 from shapedesk.workflows.tracing import picture_of, stored
@@ -35,11 +35,6 @@ def recipe_of(item: Item) -> Recipe:
     return _parsed(item.recipe)
 
 
-def overlay_of(item: Item) -> np.ndarray:
-    """The stored outline, laid over its photograph."""
-    return transformed(item.outline.points, item.to_photo)
-
-
 def values_of(item: Item, extraction: Extraction, recipe: Recipe) -> dict[str, Any]:
     """What an object stores of an extraction. Imported coordinates keep their original beside it."""
     return stored(extraction, recipe) | ({} if item.photo else {"original": item.as_read})
@@ -57,7 +52,7 @@ def has_drifted(item: Item, extraction: Extraction) -> bool:
         return False
     then, now = (
         shapely.LineString(evenly(points, 500, item.outline.closed))
-        for points in (overlay_of(item), extraction.overlay)
+        for points in (item.overlay, extraction.overlay)
     )
     return bool(then.hausdorff_distance(now) > _VISIBLE * then.length)
 

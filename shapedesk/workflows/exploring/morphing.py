@@ -20,7 +20,8 @@ from shapedesk.methods.registry import METHODS, PATHS, Settings
 from shapedesk.project.project import Project
 from shapedesk.workflows.exploring.means import mean_shapes
 from shapedesk.workflows.exploring.members import included, sentences
-from shapedesk.workflows.exploring.output import check_target, save_chart
+from shapedesk.workflows.exploring.output import save_chart
+from shapedesk.workflows.export import check_target
 
 SUFFIXES = (".gif", ".svg", ".pdf", ".png", ".csv")
 STEPS = 7

@@ -7,16 +7,9 @@ from shapedesk.core.progress import QUIET, Progress
 from shapedesk.figures.chart import Chart, Table
 from shapedesk.formats.writing import whole_file
 from shapedesk.project.project import Project
-from shapedesk.workflows.export import TABLE_SUFFIXES, check_suffix, guard, write_table
+from shapedesk.workflows.export import TABLE_SUFFIXES, check_target, guard, write_table
 
-CHART_SUFFIXES = (".svg", ".pdf", ".png", *TABLE_SUFFIXES)
 NEWICK_SUFFIXES = (".nwk", ".newick", ".tre")
-
-
-def check_target(project: Project, path: Path, suffixes: Sequence[str] = CHART_SUFFIXES) -> str:
-    """Refuse a bad name, best before the work. Returns the extension."""
-    guard(project, path)
-    return check_suffix(path, suffixes)
 
 
 def save_chart(project: Project, chart: Chart, path: str | Path, progress: Progress = QUIET) -> None:

@@ -14,7 +14,6 @@ from shapedesk.extraction.pipeline import Picture, extract, split
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.formats.images import read_image
 from shapedesk.formats.record import check_count
-from shapedesk.geometry.curves import transformed
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item, LabelSource, Photo, Status
 from shapedesk.workflows.importing.intake import Intake, nfc
@@ -130,7 +129,7 @@ def _trace(intake: Intake, progress: Progress, shot: Shot) -> _Traced:
 
 def _covers(item: Item, piece: Recipe) -> bool:
     """Whether a piece of a split picture is this object, even if hand work has since cut that part off."""
-    points = transformed(item.outline.points, item.to_photo)
+    points = item.overlay
     assert piece.pick
     return Recipe.from_json(item.recipe).pick == piece.pick or bool(
         shapely.contains_xy(shapely.Polygon(points), *piece.pick)

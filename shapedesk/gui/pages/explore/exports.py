@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 from shapedesk.core.progress import Progress
 from shapedesk.formats.writing import safe_name
 from shapedesk.gui.dialogs import ask_folder, offer
-from shapedesk.gui.exporting import export, export_figure
+from shapedesk.gui.exporting import TABLE_KINDS, export, export_figure
 from shapedesk.gui.widgets.basics import action
 from shapedesk.project.project import Project
 from shapedesk.workflows.compare import distances, write_matrix
@@ -22,8 +22,6 @@ from shapedesk.workflows.exploring.tables import VARIABLES, shape_variables
 
 if TYPE_CHECKING:
     from shapedesk.gui.pages.explore.page import ExplorePage
-
-_TABLES = {".csv": "Table", ".xlsx": "Excel workbook"}
 
 
 class Exports:
@@ -91,7 +89,7 @@ class Exports:
             save_table(project, shape_variables(project, what, **how, progress=progress), path, progress)
 
         self._unless_slow(
-            how, lambda: export(self._page, self._document, VARIABLES[what].lower(), _TABLES, write)
+            how, lambda: export(self._page, self._document, VARIABLES[what].lower(), TABLE_KINDS, write)
         )
 
     def _report(self) -> None:

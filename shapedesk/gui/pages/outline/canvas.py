@@ -25,7 +25,6 @@ from shapedesk.gui.pages.outline.scene import Layer, corners, paint_object, pain
 from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
 from shapedesk.gui.pages.outline.view import View
 from shapedesk.gui.theme import colours
-from shapedesk.workflows.correcting.bench import overlay_of
 from shapedesk.workflows.correcting.plates import beside
 
 Button, Key = Qt.MouseButton, Qt.Key
@@ -99,7 +98,7 @@ class Canvas(QWidget):
     def find_others(self) -> None:
         item = self.editor.item
         others = beside(self.editor.document.project, item) if item and item.photo else []
-        self._others = [overlay_of(each)[:: 1 + len(each.outline.points) // 80] for each in others]
+        self._others = [each.overlay[:: 1 + len(each.outline.points) // 80] for each in others]
         self._outline.forget()
 
     def _open(self) -> None:

@@ -10,7 +10,7 @@ from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.queue import Queue
 from shapedesk.gui.pages.outline.tools.options import unfocused
 from shapedesk.gui.theme import icon
-from shapedesk.gui.widgets.basics import action, column, label, row, tip, tool_button
+from shapedesk.gui.widgets.basics import action, column, label, menu_text, row, tip, tool_button
 from shapedesk.gui.widgets.gallery import BADGES
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Status
@@ -109,7 +109,7 @@ class ReviewBar(QWidget):
         if status != item.status:
             title = VERBS[status].format(item.id)
             recipe = recipe_for_status(document.project, item, editor.recipe, status)
-            document.undo_stack.beginMacro(title.replace("&", "&&"))
+            document.undo_stack.beginMacro(menu_text(title))
             document.edit(Edit.of(title, [item.id], status=status))
             if editor.can_trace:
                 editor.commit(title, recipe)

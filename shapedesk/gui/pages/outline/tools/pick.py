@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 
 from shapedesk.gui.pages.outline.ink import Ink
 from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
-from shapedesk.workflows.correcting.bench import overlay_of
 from shapedesk.workflows.correcting.gestures import encloses, with_pick
 from shapedesk.workflows.correcting.plates import add_object, beside
 
@@ -25,7 +24,7 @@ class PickTool(Tool):
         if not item or not sheet:
             return
         is_own = encloses(editor.overlay, pointer.at)
-        others = [each for each in beside(document.project, item) if encloses(overlay_of(each), pointer.at)]
+        others = [each for each in beside(document.project, item) if encloses(each.overlay, pointer.at)]
         if others and not is_own:
             document.select([others[0].id])
         elif not pointer.shift:
