@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw
 from shapedesk.project.project import Project
 from shapedesk.workflows.importing.options import ImportOptions
 from shapedesk.workflows.importing.run import import_files
+from shapedesk.workflows.merging import plan_merge
 
 
 def lobed(lobes=3, seed=0, count=60, depth=0.3):
@@ -55,6 +56,27 @@ def write(path, rows, separator=",", encoding="utf-8", newline="\n"):
 
 def bring(project, *paths, **options):
     return import_files(project, paths, ImportOptions(**options))
+
+
+def merged(project, other, keep=None, restore=False):
+    report = plan_merge(project, getattr(other, "path", other), restore)
+    if keep:
+        report.settle(report.conflicts, keep)
+    report.store(project)
+    return report
+
+
+def conflicts(report):
+    return [(each.id, each.what, each.old, each.new) for each in report.conflicts]
+
+
+def cells(project, column):
+    return {id: item.columns.get(column) for id, item in project.items.items()}
+
+
+def table(path, text, encoding="utf-8"):
+    """A file from lines that are joined by a space and a slash, to keep small tables on one line."""
+    return write(path, [[line] for line in text.split(" / ")], encoding=encoding)
 
 
 def project_of(folder, ids, name="pots.shapedesk"):

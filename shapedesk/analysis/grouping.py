@@ -1,31 +1,41 @@
 """Find the objects that are views or copies of one another."""
 
 import re
-import unicodedata
-from collections.abc import Hashable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Sequence
 
-_VIEWS = frozenset(
-    (
-        *("front", "back", "rear", "side", "left", "right", "top", "bottom", "underside", "profile", "view"),
-        *("frontal", "dorsal", "ventral", "lateral", "anterior", "posterior", "adaxial", "abaxial"),
-        *("obverse", "reverse", "obv", "rev", "recto", "verso", "interior", "exterior", "inside", "outside"),
-    )
-)
+from shapedesk.core.wording import nfc
+
 _LETTERED = frozenset({"side", "view", "profile"})
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ACCESSION = re.compile(r"(accession|acc|inventory|inv)(number|num|no|nr|id|code)?|museum(number|num|no|nr)")
 
 
-def view_keys(names: Sequence[str]) -> list[tuple[str, ...] | None]:
-    """The same key for names that differ only by a word for a view, and None for a name with no such mate.
+def view_keys(
+    names: Sequence[str], labels: Sequence[str | None], views: Collection[str]
+) -> list[Hashable | None]:
+    """The same key for names that differ only by a word in `views`, and None for one with no such mate.
 
-    A number is no view: `pot-1` and `pot-2` are two pots, and so are `pot-side-1` and `pot-side-2`.
+    A number is no view: `pot-1` and `pot-2` are two pots. Nor is a word that the classes contradict:
+    `side-scraper-1` is no view of `scraper-1` if side scraper is a class, or if the two have different ones.
     """
-    words = [tuple(_WORD.findall(_CAMEL_HUMP.sub(" ", _normal(name)).casefold())) for name in names]
-    stems = [_without_views(each) for each in words]
+    classes = [
+        words
+        for words in map(_words, set(filter(None, labels)))
+        if len(words) > 1 and set(words) & set(views)
+    ]
+    words = [_words(name) for name in names]
+    stems = [_without_views(each, views, classes) for each in words]
     viewed = {stem for stem, whole in zip(stems, words, strict=True) if stem and stem != whole}
-    return [stem if stem in viewed else None for stem in stems]
+    given = defaultdict(set)
+    for stem, label in zip(stems, labels, strict=True):
+        if label and stem in viewed:
+            given[stem].add(label)
+    return [
+        None if stem not in viewed else stem if len(given[stem]) < 2 else label and (stem, label)
+        for stem, label in zip(stems, labels, strict=True)
+    ]
 
 
 def is_accession_column(header: str) -> bool:
@@ -34,11 +44,13 @@ def is_accession_column(header: str) -> bool:
 
 def accession_key(cell: str) -> tuple[str, ...] | None:
     """`86.AE.205` and `86 AE 205` are one number. A cell such as `lost` or `0` is none."""
-    return tuple(_WORD.findall(_normal(cell).casefold())) if re.search("[1-9]", cell) else None
+    return tuple(_WORD.findall(nfc(cell).casefold())) if re.search("[1-9]", cell) else None
 
 
-def linked(count: int, links: Iterable[Sequence[Hashable | None]]) -> list[int]:
-    """For each element, the first element that a chain of equal keys joins it to. None joins nothing."""
+def linked(
+    count: int, links: Iterable[Sequence[Hashable | None]], pairs: Iterable[tuple[int, int]] = ()
+) -> list[int]:
+    """For each element, the first that a chain of equal keys and `pairs` joins it to. None joins nothing."""
     parents = list(range(count))
 
     def root(element: int) -> int:
@@ -47,25 +59,39 @@ def linked(count: int, links: Iterable[Sequence[Hashable | None]]) -> list[int]:
             element = parents[element]
         return element
 
+    def join(one: int, other: int) -> None:
+        first, second = sorted((root(one), root(other)))
+        parents[second] = first
+
     for keys in links:
         holders: dict[Hashable, int] = {}
         for element, key in enumerate(keys):
             if key is not None and (holder := holders.setdefault(key, element)) != element:
-                first, second = sorted((root(holder), root(element)))
-                parents[second] = first
+                join(holder, element)
+    for pair in pairs:
+        join(*pair)
     return [root(element) for element in range(count)]
 
 
-def _normal(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(_CAMEL_HUMP.sub(" ", nfc(name)).casefold()))
 
 
-def _without_views(words: tuple[str, ...]) -> tuple[str, ...]:
+def _without_views(
+    words: tuple[str, ...], views: Collection[str], classes: Iterable[tuple[str, ...]]
+) -> tuple[str, ...]:
+    in_class = {
+        start + offset
+        for name in classes
+        for start in range(len(words))
+        if words[start : start + len(name)] == name
+        for offset in range(len(name))
+    }
     kept: list[str] = []
-    for before, word in zip(("", *words), words, strict=False):
+    for at, (before, word) in enumerate(zip(("", *words), words, strict=False)):
         is_letter = before in _LETTERED and len(word) == 1 and word.isalpha()
         # In `pot12-view2` the pot has its own number, so the 2 counts the views.
         is_count = before == "view" and word.isdigit() and any(each.isdigit() for each in kept)
-        if not (word in _VIEWS or ((is_letter or is_count) and kept)):
+        if at in in_class or not (word in views or ((is_letter or is_count) and kept)):
             kept.append(word)
     return tuple(kept)

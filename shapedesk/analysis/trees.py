@@ -1,6 +1,6 @@
 """Neighbour-joining trees of classes, and dendrograms of objects."""
 
-import io
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,6 +18,7 @@ class Tree(NamedTuple):
     depths: list[float]
     branches: list[np.ndarray]
     newick: str
+    respelt: dict[str, str]  # the names that Newick cannot hold as they are
 
 
 def joined_tree(distances: np.ndarray, names: Sequence[str], root: str | None = None) -> Tree:
@@ -42,9 +43,27 @@ def joined_tree(distances: np.ndarray, names: Sequence[str], root: str | None = 
         row = rows[id(node)] = (rows[id(node.children[0])] + rows[id(node.children[-1])]) / 2
         for child in map(id, node.children):
             branches.append(np.array([(depth, row), (depth, rows[child]), (depths[child], rows[child])]))
-    text = io.StringIO()
-    tree.write(text)
-    return Tree([tip.name for tip in tips], [depths[id(tip)] for tip in tips], branches, text.getvalue())
+    spelt = _newick_names(names)
+    texts: dict[int, str] = {}
+    for node in tree.postorder():
+        text = (
+            spelt[node.name] if node.is_tip() else f"({','.join(texts[id(each)] for each in node.children)})"
+        )
+        texts[id(node)] = text + ("" if node is tree else f":{float(node.length)!r}")
+    respelt = {name: text for name, text in spelt.items() if text != name}
+    order = [tip.name for tip in tips]
+    return Tree(order, [depths[id(tip)] for tip in tips], branches, f"{texts[id(tree)]};\n", respelt)
+
+
+def _newick_names(names: Sequence[str]) -> dict[str, str]:
+    """Newick writes a space as an underscore. Quotes, which some readers keep, are only for its own signs."""
+    plain = {name: name.replace(" ", "_") for name in names}
+    return {
+        name: "'" + name.replace("'", "''") + "'"
+        if re.search(r"[\s()\[\]':;,]", text) or (text != name and list(plain.values()).count(text) > 1)
+        else text
+        for name, text in plain.items()
+    }
 
 
 @dataclass(frozen=True)

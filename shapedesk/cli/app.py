@@ -2,7 +2,9 @@
 
 import gc
 import io
+import logging
 import sys
+import warnings
 
 import typer
 
@@ -23,8 +25,16 @@ for module in (window, files, comparing, classifying, desk, exploring, statistic
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a console that lacks a letter must not stop the command
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # What goes to a file is UTF-8. A console that lacks a letter must not stop the command.
+            stream.reconfigure(
+                encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
+    # What these say of an odd file is for programmers. A file that cannot be read is reported as that.
+    warnings.filterwarnings("ignore", module="PIL|openpyxl")
+    for library in ("tifffile", "roifile"):
+        logging.getLogger(library).disabled = True
     gc.set_threshold(100_000)  # the default spends a third of a large import looking for cycles
     arguments = sys.argv[1:]
     if arguments == ["--version"]:

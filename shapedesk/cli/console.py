@@ -16,10 +16,12 @@ if TYPE_CHECKING:
 ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project file.", show_default=False)]
 
 
-def open_project(path: Path, create: bool = False) -> "Project":
+def open_project(path: Path, create: bool = False, read_only: bool = False) -> "Project":
     from shapedesk.project.project import Project
 
-    return Project.open(path, create)
+    project = Project.read(path) if read_only and path.exists() else Project.open(path, create)
+    project.ledger.on_notice = lambda notice: say(notice.text)
+    return project
 
 
 def say(message: str) -> None:

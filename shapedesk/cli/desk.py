@@ -1,7 +1,5 @@
 """The commands that correct and review outlines."""
 
-import csv
-import sys
 from dataclasses import replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,7 +8,7 @@ import typer
 
 from shapedesk.cli.console import ProjectPath, open_project, progress_bar, say
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.wording import count
+from shapedesk.core.wording import count, some
 
 if TYPE_CHECKING:
     from shapedesk.project.project import Project
@@ -33,6 +31,8 @@ class Mark(StrEnum):
     FRAGMENT = "fragment"
     EXCLUDED = "excluded"
     UNREVIEWED = "unreviewed"
+    WHOLE = "whole"
+    INCLUDED = "included"
 
 
 @commands.command()
@@ -41,17 +41,17 @@ def review(
     everything: Annotated[bool, typer.Option("--all", help="List reviewed objects too.")] = False,
 ) -> None:
     """List the outlines that await review, worst first, with their reasons, as CSV."""
+    from shapedesk.formats.spreadsheets import csv_line
     from shapedesk.workflows.correcting.review import oddness_of, verdict_on, worst_first
     from shapedesk.workflows.correcting.vessels import mixture
 
     opened = open_project(project)
     odd = oddness_of(opened)
     waiting = [item for item in opened.items.values() if item.status == Mark.UNREVIEWED]
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(["id", "quality", "reasons", "status", "note"])
+    print("id,quality,reasons,status,note")
     for item in worst_first(opened.items.values() if everything else waiting, odd):
         quality, reasons = verdict_on(item, odd)
-        writer.writerow([item.id, f"{quality:.2f}", "; ".join(reasons), item.status, item.note])
+        print(csv_line([item.id, f"{quality:.2f}", "; ".join(reasons), item.status, item.note]))
     say(f"{len(waiting):,} of {count(len(opened.items), 'outline')} left to review.")
     if mixed := mixture(opened):
         say(mixed.words)
@@ -65,18 +65,19 @@ def mark(
     label: Label = None,
     note: Annotated[str | None, typer.Option(metavar="TEXT", help="A note for each of them.")] = None,
 ) -> None:
-    """Accept, flag or exclude outlines, or mark them as fragments."""
-    from shapedesk.project.item import Status
+    """Accept, flag, exclude or include objects, or mark fragments. Unreviewed takes every mark away."""
     from shapedesk.workflows.correcting import review
 
     if not ids and not label:
         raise typer.BadParameter("Name the objects, by their ids or with --class.")
     opened = open_project(project)
     with progress_bar() as progress:
-        outcome = review.mark(opened, _chosen(opened, ids, label), Status(status), progress)
+        outcome = review.mark(opened, _chosen(opened, ids, label), status, progress)
     noted = {} if note is None else {"note": note}
     changes = {id: {**values, **noted} for id, values in outcome.edit.changes.items()}
     opened.apply(replace(outcome.edit, changes=changes))
+    if status != Mark.EXCLUDED and (excluded := [id for id in changes if opened.items[id].excluded]):
+        say(f"Still excluded, until they are marked as included: {some(excluded)}.")
     _finish(f"Marked {count(len(changes), 'object')} as {status}.", outcome.problems)
 
 
@@ -151,27 +152,25 @@ def scale(
     unit: Annotated[str, typer.Option(metavar="U", help="The unit of those lengths.")] = "cm",
 ) -> None:
     """Set the scale, from a scale bar or a known height."""
-    from shapedesk.workflows.correcting.scale import length_in, remove_scale, scale_by_bar, scale_by_size
+    from shapedesk.workflows.correcting.scale import (
+        remove_scale,
+        scale_by_bar,
+        scale_by_column,
+        scale_by_size,
+    )
+    from shapedesk.workflows.groups import column_named
 
     if sum([bar is not None, height is not None, height_column is not None, remove]) != 1:
         raise typer.BadParameter("Give one of --bar, --height, --height-column and --remove.")
     opened = open_project(project)
-    chosen, problems = _chosen(opened, ids, label), []
+    chosen = _chosen(opened, ids, label)
+    problems: list[str] = []
     if bar:
         edit = scale_by_bar(opened, chosen, *bar, unit)
     elif height is not None:
         edit = scale_by_size(opened, dict.fromkeys(chosen, height), unit)
     elif height_column is not None:
-        heights = {}
-        for id in chosen:
-            if text := opened.items[id].columns.get(height_column):
-                try:
-                    heights[id] = length_in(text)
-                except ShapedeskError as error:
-                    problems.append(f"{id}: {error}")
-        if not heights and not problems:
-            raise ShapedeskError(f"None of these objects has a value in a column called {height_column}.")
-        edit = scale_by_size(opened, heights, unit)
+        edit, problems = scale_by_column(opened, chosen, column_named(opened, height_column), unit)
     else:
         edit = remove_scale(chosen)
     opened.apply(edit)

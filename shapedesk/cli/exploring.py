@@ -189,6 +189,8 @@ def tree(
         found = class_tree(job.project, method, parameters, root, job.progress)
         job.also(found.chart, figure)
         job.lines.append(found.newick.strip())
+        if found.newick_note:
+            job.progress.remark(found.newick_note)
         if newick:
             save_text(job.project, found.newick, newick)
 

@@ -1,13 +1,16 @@
 """The commands that bring files in, write them out, and share a project."""
 
+import tempfile
+from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from shapedesk.cli.changes import finish
 from shapedesk.cli.console import ProjectPath, open_project, progress_bar, say
-from shapedesk.core.wording import count, some
+from shapedesk.core.wording import count
 
 commands = typer.Typer()
 
@@ -22,6 +25,21 @@ class Exportable(StrEnum):
 class Winner(StrEnum):
     MINE = "mine"
     THEIRS = "theirs"
+
+
+class Decimal(StrEnum):
+    POINT = "point"
+    COMMA = "comma"
+
+
+class Dates(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+Keep = Annotated[Winner | None, typer.Option(help="Whose work stands where both changed the same thing.")]
+Restore = Annotated[bool, typer.Option("--restore", help="Bring back objects that you removed.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="List what would change, as CSV, and store nothing.")]
 
 
 @commands.command("import")
@@ -54,37 +72,52 @@ def import_(
     unit: Annotated[
         str | None, typer.Option(metavar="U", help="The unit of a TPS scale or of coordinates, such as cm.")
     ] = None,
+    decimal: Annotated[
+        Decimal | None, typer.Option(help="The decimal mark, where 1,200 leaves it open.")
+    ] = None,
+    dates: Annotated[Dates | None, typer.Option(help="The order, where 03/04/2019 leaves it open.")] = None,
+    objects_from: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="The folder or file whose objects a catalogue describes."),
+    ] = None,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace classes and scales set by hand.")
+        bool, typer.Option("--overwrite", help="Replace classes, scales and cells set by hand.")
     ] = False,
+    keep: Keep = None,
+    restore: Restore = False,
+    dry_run: DryRun = False,
 ) -> None:
-    """Add photographs, outlines or a catalogue. The project is made if it is missing."""
+    """Add photographs, outlines or a catalogue, or what has changed in them. A missing project is made."""
     from shapedesk.workflows.importing.options import ImportOptions
     from shapedesk.workflows.importing.run import import_files
 
     options = ImportOptions(
-        vessel,
-        upright,
-        split,
-        open,
-        class_level,
-        id_column,
-        label_column,
-        sheet,
-        encoding,
-        tps_parts,
-        unit,
-        overwrite,
+        vessel=vessel,
+        upright=upright,
+        split=split,
+        open=open,
+        class_level=class_level,
+        id_column=id_column,
+        label_column=label_column,
+        sheet=sheet,
+        encoding=encoding,
+        decimal=decimal and str(decimal),
+        dates=dates and str(dates),
+        tps_parts=tps_parts,
+        unit=unit,
+        objects_from=objects_from,
+        overwrite=overwrite,
+        keep=keep.value if keep else None,
+        restore=restore,
+        dry_run=dry_run,
     )
-    opened = open_project(project, create=True)
-    with progress_bar() as progress:
-        report = import_files(opened, paths, options, progress)
-    for remark in report.remarks:
-        say(remark)
-    for problem in report.skipped:
-        say(f"Skipped: {problem}")
-    print(report.summary)
-    raise typer.Exit(1 if report.skipped else 0)
+    with ExitStack() as scratch:
+        if dry_run and not project.exists():
+            project = Path(scratch.enter_context(tempfile.TemporaryDirectory()), project.name)
+        opened = open_project(project, create=True, read_only=dry_run)
+        with progress_bar() as progress:
+            report = import_files(opened, paths, options, progress)
+    finish(report, report.summary, dry_run)
 
 
 @commands.command()
@@ -132,7 +165,7 @@ def pack(project: ProjectPath, output: Output) -> None:
     from shapedesk.workflows import packing
 
     with progress_bar() as progress:
-        lacking = packing.pack(open_project(project), output, progress)
+        lacking = packing.pack(open_project(project, read_only=True), output, progress)
     if lacking:
         say(f"Packed without their photographs, which were not found: {', '.join(lacking)}.")
     print(f"Wrote {output}.")
@@ -143,23 +176,20 @@ def pack(project: ProjectPath, output: Output) -> None:
 def merge(
     project: ProjectPath,
     other: Annotated[Path, typer.Argument(help="A colleague's project or pack.")],
-    keep: Annotated[
-        Winner | None, typer.Option(help="Whose work stands where both changed the same thing.")
-    ] = None,
+    keep: Keep = None,
+    restore: Restore = False,
+    dry_run: DryRun = False,
 ) -> None:
     """Take in a colleague's work. Conflicts are listed and left as they are, unless --keep settles them."""
     from shapedesk.workflows.merging import plan_merge
-    from shapedesk.workflows.packing import open_or_unpack
 
-    opened = open_project(project)
+    opened = open_project(project, read_only=dry_run)
     with progress_bar() as progress:
-        plan = plan_merge(opened, open_or_unpack(other, progress))
-    done = opened.apply(plan.edit(plan.conflicts if keep == Winner.THEIRS else ())).done
-    for conflict in plan.conflicts:
-        mine, theirs = conflict.words()
-        say(f"Conflict: {conflict.mine.id}, {conflict.aspect}: {mine} here, {theirs} there.")
-    if plan.strangers:
-        say(f"Left out, as they are other objects under your ids: {some(plan.strangers, 50)}.")
-    changed, conflicts = count(len(done.changes), "object"), count(len(plan.conflicts), "conflict")
-    print(f"Changed {changed} and added {len(done.added):,}, with {conflicts}.")
-    raise typer.Exit(1 if plan.strangers or (plan.conflicts and not keep) else 0)
+        report = plan_merge(opened, other, restore, progress)
+    conflicts = count(len(report.conflicts), "conflict")
+    if keep:
+        report.settle(report.conflicts, keep.value)
+    if not dry_run:
+        report.store(opened)
+    changed = count(len(report.updated), "object")
+    finish(report, f"Changed {changed} and added {len(report.added):,}, with {conflicts}.", dry_run)

@@ -1,4 +1,7 @@
-"""The one error that users see."""
+"""The errors that users see."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 
 class ShapedeskError(Exception):
@@ -7,3 +10,17 @@ class ShapedeskError(Exception):
 
 class WrongCall(ShapedeskError):
     """A name or a value that does not exist, which the command line answers with exit status 2."""
+
+
+class Choice(NamedTuple):
+    value: str
+    words: str
+    preview: Sequence[str] = ()  # a few lines of what the file then says
+
+
+class Ambiguous(ShapedeskError):
+    """A file that can be read in several ways. Setting `option` to one of the `choices` settles it."""
+
+    def __init__(self, cause: str, option: str, choices: Sequence[Choice]) -> None:
+        super().__init__(cause)
+        self.option, self.choices = option, choices

@@ -28,6 +28,7 @@ class Progress:
     ) -> None:
         self._on_status = on_status
         self._on_remark = on_remark
+        self.remarks: list[str] = []
         self._cancelled = threading.Event()
         self._stage = ""
         self._done = 0
@@ -60,6 +61,8 @@ class Progress:
 
     def remark(self, text: str) -> None:
         """Tell the user something that is no error."""
+        if self is not QUIET:
+            self.remarks.append(text)
         self._on_remark(text)
 
 

@@ -1,6 +1,7 @@
 """Numbers and lists as people read them."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 
@@ -17,6 +18,16 @@ def some(names: Sequence[str], most: int = 5) -> str:
 def natural_order(text: str) -> tuple[str, str]:
     """A sorting key that puts pot 2 before pot 10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold()), text
+
+
+def nfc(text: str) -> str:
+    """One spelling of each accent, since macOS and Windows write them differently."""
+    return unicodedata.normalize("NFC", text)
+
+
+def folded(text: str) -> str:
+    """The same for names that differ only in letter case or spaces."""
+    return "".join(nfc(text).casefold().split())
 
 
 def duration(seconds: float) -> str:

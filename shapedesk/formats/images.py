@@ -1,23 +1,63 @@
-"""Read photographs, whatever their depth, colour model or orientation."""
+"""Read pictures as a viewer shows them, whatever their depth, colour model, orientation or resolution."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePath
+from typing import Any, BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.limits import MAX_PIXELS
+from shapedesk.formats.depths import eight_bit
 
 IMAGE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif"}
+    | {".heic", ".heif", ".hif", ".avif"}
 )
-_DECODERS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF")
-_SUBFILE_TYPE_TAG = 254
+_DECODERS = ("JPEG", "PNG", "BMP", "WEBP", "GIF", "AVIF")
+_TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_ORIENTATION_TAG = 274
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is below ours
+
+
+@dataclass(frozen=True)
+class _Page:
+    """One picture of a file, as it is stored."""
+
+    size: tuple[int, int]
+    decode: Callable[[int | None], Image.Image]  # given the longest side that is needed
+    orientation: Any = 1
+    resolution: Any = None
+
+    @property
+    def stretch(self) -> tuple[float, float]:
+        """What makes its pixels square, if it was scanned more finely one way than the other."""
+        with suppress(TypeError, ValueError, ZeroDivisionError):
+            across, down = map(float, self.resolution)
+            if 0.02 < abs(math.log(across / down)) < math.log(4.1):
+                return max(down / across, 1), max(across / down, 1)
+        return 1, 1
+
+    @property
+    def shown_size(self) -> tuple[int, int]:
+        width, height = (round(side * factor) for side, factor in zip(self.size, self.stretch, strict=True))
+        return (height, width) if self.orientation in (5, 6, 7, 8) else (width, height)
 
 
 def is_image(path: PurePath) -> bool:
@@ -32,15 +72,10 @@ def content_hash(path: Path) -> str:
         raise ShapedeskError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def pages(path: Path) -> dict[int, int]:
-    """The number of pixels on each page of a file. Only a TIFF has several; its previews are no pages."""
-    with _opened(path) as image:
-        found = {0: _checked_size(image, path)}
-        for page in range(1, getattr(image, "n_frames", 1) if image.format == "TIFF" else 1):
-            image.seek(page)
-            if not image.getexif().get(_SUBFILE_TYPE_TAG, 0) & 1:
-                found[page] = _checked_size(image, path)
-        return found
+def pages(path: Path) -> dict[int, tuple[int, int]]:
+    """The width and height of each page. Only a TIFF has several, and its previews and masks are no pages."""
+    with _opened(path) as found:
+        return {number: _checked_size(page, path) for number, page in found.items()}
 
 
 def read_image(path: Path, page: int = 0, longest: int | None = None) -> np.ndarray:
@@ -48,52 +83,80 @@ def read_image(path: Path, page: int = 0, longest: int | None = None) -> np.ndar
 
     `longest` shrinks the picture to that many pixels, which is several times quicker for a JPEG.
     """
-    with _opened(path) as image:
-        image.seek(page)
-        _checked_size(image, path)
+    with _opened(path) as found:
+        stored = found.get(page) or found[min(found)]  # format 1 took a preview for the first page
+        _checked_size(stored, path)
+        image = eight_bit(stored.decode(longest))
+        if (stretch := stored.stretch) != (1, 1):
+            size = (round(image.width * stretch[0]), round(image.height * stretch[1]))
+            image = image.resize(size, Image.Resampling.BICUBIC)
         if longest:
-            image.draft(None, (longest, longest))
-        ImageOps.exif_transpose(image, in_place=True)
-        plain = _eight_bit(image)
-        if longest:
-            plain.thumbnail((longest, longest))
-        return np.asarray(plain)
+            image.thumbnail((longest, longest))
+        turn = _TURNS.get(stored.orientation)
+        return np.asarray(image if turn is None else image.transpose(turn))
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _opened(path: Path) -> Iterator[dict[int, _Page]]:
+    """The pages by their numbers. The content says which kind of file it is, since the extension may lie."""
     try:
-        with Image.open(path, formats=_DECODERS) as image:
-            yield image
+        with path.open("rb") as file:
+            start = file.read(12)
+            file.seek(0)
+            is_heif = start[4:8] == b"ftyp" and not start[8:].startswith(b"avi")
+            yield (_tiff if start.startswith(_TIFF_SIGNATURES) else _heif if is_heif else _other)(file)
     except UnidentifiedImageError as error:
         raise ShapedeskError(
             f"{path} is not a readable image. Save it again as JPEG, PNG or TIFF."
         ) from error
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
-        cause = getattr(error, "strerror", None) or f"the file is damaged ({error})"
+    except ShapedeskError:
+        raise
+    except Exception as error:  # damage can surface as almost any error, in any decoder
+        cause = getattr(error, "strerror", None) or f"the file is damaged ({str(error).strip()[:200]})"
         raise ShapedeskError(f"{path} cannot be read: {cause}.") from error
 
 
-def _checked_size(image: Image.Image, path: Path) -> int:
-    pixels = image.width * image.height
-    if pixels > MAX_PIXELS:
+def _other(file: BinaryIO) -> dict[int, _Page]:
+    image, orientation = Image.open(file, formats=_DECODERS), 1
+    # Asking a PNG for EXIF that it has not shown yet would decode it.
+    with suppress(Exception):  # what is wrong with a camera's notes does not spoil the picture
+        if image.format != "PNG" or "exif" in image.info:
+            orientation = int(image.getexif().get(_ORIENTATION_TAG, 1))
+
+    def decode(longest: int | None) -> Image.Image:
+        if longest:
+            image.draft(None, (longest, longest))
+        return image
+
+    return {0: _Page(image.size, decode, orientation, image.info.get("dpi"))}
+
+
+def _heif(file: BinaryIO) -> dict[int, _Page]:
+    import pi_heif
+
+    picture = pi_heif.open_heif(file)  # which turns it upright itself
+    return {0: _Page(picture.size, lambda _: picture.to_pillow())}
+
+
+def _tiff(file: BinaryIO) -> dict[int, _Page]:
+    from shapedesk.formats import tiff
+
+    return {
+        number: _Page(
+            (page.imagewidth, page.imagelength),
+            partial(lambda page, _: tiff.decoded(page), page),
+            page.tags.valueof(_ORIENTATION_TAG, 1),
+            page.resolution if "YResolution" in page.tags and "XResolution" in page.tags else None,
+        )
+        for number, page in tiff.pictures(file).items()
+    }
+
+
+def _checked_size(page: _Page, path: Path) -> tuple[int, int]:
+    width, height = page.shown_size
+    if width * height > MAX_PIXELS:
         raise ShapedeskError(
-            f"{path} has {pixels / 1e6:,.0f} megapixels. "
+            f"{path} has {width * height / 1e6:,.0f} megapixels. "
             f"The limit is {MAX_PIXELS // 10**6}: save a smaller copy."
         )
-    return pixels
-
-
-def _eight_bit(image: Image.Image) -> Image.Image:
-    if image.mode[0] in "IF":
-        # Pillow would clip deep greys at 255, and scanners often fill only 12 of the 16 bits.
-        deep = np.nan_to_num(np.array(image, dtype=np.float32), copy=False, posinf=0, neginf=0)
-        deep -= min(deep.min(), 0)
-        deep *= 255 / (deep.max() or 1)
-        return Image.fromarray(np.rint(deep, out=deep).astype(np.uint8))
-    if image.has_transparency_data:
-        see_through = image.convert("RGBA")
-        if see_through.getchannel("A").getextrema()[0] != 255:
-            return see_through
-    mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
-    return image if image.mode == mode else image.convert(mode)
+    return width, height

@@ -17,22 +17,27 @@ Rows = Iterable[Sequence[Any]]
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,9})(\.\d{0,4}[1-9])?")
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Rows, for_excel: bool = False) -> None:
-    """`for_excel` adds the byte-order mark without which Excel garbles accents."""
+def write_csv(path: Path, header: Sequence[str], rows: Rows, for_excel: bool = False) -> list[str]:
+    """Returns the texts that were escaped. Without the mark that `for_excel` adds, Excel garbles accents."""
     encoding = "utf-8-sig" if for_excel else "utf-8"
+    changed: dict[str, None] = {}
     with whole_file(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
-        csv.writer(file).writerows(map(_guarded, chain([header], rows)))
+        csv.writer(file).writerows(_guarded(row, changed) for row in chain([header], rows))
+    return list(changed)
 
 
 def csv_line(cells: Sequence[Any]) -> str:
     """One row as `write_csv` writes it, without the line's end."""
     line = io.StringIO()
-    csv.writer(line).writerow(_guarded(cells))
+    csv.writer(line).writerow(_guarded(cells, {}))
     return line.getvalue().removesuffix("\r\n")
 
 
-def _guarded(row: Sequence[Any]) -> list[Any]:
-    return [escaped(cell) if isinstance(cell, str) else cell for cell in row]
+def _guarded(row: Sequence[Any], changed: dict[str, None]) -> list[Any]:
+    cells = [escaped(cell) if isinstance(cell, str) else cell for cell in row]
+    if cells != list(row):
+        changed |= {old: None for old, new in zip(row, cells, strict=True) if old is not new}
+    return cells
 
 
 def write_workbook(path: Path, header: Sequence[str], rows: Rows, numeric: Iterable[int] = ()) -> None:

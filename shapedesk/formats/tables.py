@@ -1,23 +1,24 @@
 """CSV files and workbooks as rows of text."""
 
 import csv
-import datetime
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.formats.cells import clean, word
-from shapedesk.formats.text import encoding_of, open_text, reading
+from shapedesk.formats.text import encoding_of, open_text
+from shapedesk.formats.workbooks import Row, read_workbook
 
 TEXT_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".txt", ".xy", ".xyz", ".dat"})
 WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 _TOP_ROWS = 40
 
-Row = tuple[int, list[str]]  # its line in the file, and its cells
+
+class UnknownColumn(ShapedeskError):
+    """A column that the user named is not there, or cannot serve."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,17 @@ class Sheet:
     name: str
     rows: Callable[[], Iterator[Row]]
     encoding: str = ""
+    separator: str = ""
+    is_hidden: bool = False
 
     @property
     def place(self) -> str:
         return f"{self.path}, sheet {self.name}" if self.name else str(self.path)
+
+    @property
+    def trusts_points(self) -> bool:
+        """Whether 1.200 is surely a decimal. Where the comma is the decimal mark, it separates no cells."""
+        return self.separator in (",", "")
 
     @cached_property
     def top(self) -> list[Row]:
@@ -39,18 +47,22 @@ class Sheet:
         return [(line, [clean(cell) for cell in cells]) for line, cells in islice(self.rows(), _TOP_ROWS)]
 
 
-def is_table(path: Path) -> bool:
-    return path.suffix.lower() in TEXT_SUFFIXES | WORKBOOK_SUFFIXES
-
-
-def read_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
-    """Every sheet that holds anything."""
+def read_sheets(path: Path, encoding: str | None = None, name: str | None = None) -> list[Sheet]:
+    """Every sheet that is on show and holds anything, or the one with this `name`."""
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        sheets = _workbook_sheets(path)
+        found = read_workbook(path)
+        sheets = [
+            Sheet(path, each.name * (len(found) > 1), each.rows, is_hidden=each.is_hidden) for each in found
+        ]
     else:
         encoding = encoding or encoding_of(path)
-        sheets = [Sheet(path, "", partial(_text_rows, path, encoding, _separator(path, encoding)), encoding)]
-    if filled := [sheet for sheet in sheets if sheet.top]:
+        separator = _separator(path, encoding)
+        sheets = [Sheet(path, "", partial(_text_rows, path, encoding, separator), encoding, separator)]
+    if name and len(sheets) > 1:
+        names = ", ".join(sheet.name for sheet in sheets)
+        if not (sheets := [sheet for sheet in sheets if sheet.name.casefold() == name.casefold()]):
+            raise ShapedeskError(f"{path} has no sheet {name}. It has: {names}.")
+    if filled := [sheet for sheet in sheets if (name or not sheet.is_hidden) and sheet.top]:
         return filled
     raise ShapedeskError(f"{path} is empty.")
 
@@ -70,7 +82,7 @@ def named_column(header: Sequence[str], name: str, place: str) -> int:
     if word(name) and (column := find_column(header, [word(name)])) is not None:
         return column
     listed = ", ".join(f"{number} {title}".strip() for number, title in enumerate(header[:60], 1))
-    raise ShapedeskError(f"{place} has no column {name}. Its columns are: {listed}.")
+    raise UnknownColumn(f"{place} has no column {name}. Its columns are: {listed}.")
 
 
 def column_names(header: Sequence[str]) -> list[str]:
@@ -105,43 +117,3 @@ def _text_rows(path: Path, encoding: str, separator: str) -> Iterator[Row]:
             raise ShapedeskError(
                 f"{path} cannot be read at line {reader.line_num}: {error}. Is a quotation mark open?"
             ) from error
-
-
-def _workbook_sheets(path: Path) -> list[Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        with reading(path), path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file)
-            names = book.sheet_names
-            return [
-                Sheet(
-                    path,
-                    name if len(names) > 1 else "",
-                    partial(_workbook_rows, book.get_sheet_by_name(name, load_merged_cells=False)),
-                )
-                for name in names
-            ]
-    except CalamineError as error:
-        raise ShapedeskError(
-            f"{path} is not a readable workbook ({error}). Save it again as .xlsx."
-        ) from error
-
-
-def _workbook_rows(sheet: Any) -> Iterator[Row]:
-    if sheet.start is None:
-        return
-    margin = [""] * sheet.start[1]
-    for line, values in enumerate(sheet.iter_rows(), 1):
-        cells = [value if isinstance(value, str) else _typed(value) for value in values]
-        if "".join(cells).strip():
-            yield line, margin + cells
-
-
-def _typed(value: object) -> str:
-    """A cell as it was typed: the id 12 comes back as 12.0, and a date as its midnight."""
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return str(value)

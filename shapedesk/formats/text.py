@@ -1,13 +1,16 @@
 """Open a text file in the encoding that it was saved in."""
 
+import codecs
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 import chardet
 
-from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.errors import Ambiguous, Choice, ShapedeskError
 
 # What spreadsheets and editors save. Leaving out the museum pieces makes short files far easier to tell.
 ENCODINGS = {
@@ -28,17 +31,55 @@ ENCODINGS = {
     "big5": "Chinese (traditional)",
 }
 MAX_TEXT_BYTES = 1_000_000_000
+_TIE = 0.85  # of the best confidence. A wider margin asks far more often, and is hardly ever right to
+_RUNNERS_UP = 3
+_ACCENTED = re.compile(r"[^,;\t\r\n]{0,25}[^\x00-\x7f][^,;\t\r\n]{0,25}")
+
+
+def check_size(path: Path) -> None:
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise ShapedeskError(f"{path} is larger than the limit of 1 GB. Split it into several files.")
 
 
 def encoding_of(path: Path) -> str:
+    """chardet's answer. A tie between encodings that read the file differently is `Ambiguous`."""
     with reading(path):
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise ShapedeskError(f"{path} is larger than the limit of 1 GB. Split it into several files.")
+        check_size(path)
         data = path.read_bytes()
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=["ascii", *ENCODINGS])["encoding"]
-    if found is None:
+    found = chardet.detect_all(
+        data, ignore_threshold=True, max_bytes=len(data) + 1, include_encodings=["ascii", *ENCODINGS]
+    )
+    names = [codecs.lookup(each["encoding"]).name for each in found if each["encoding"]]
+    if not names:
         raise ShapedeskError(f"{path} is not a text file. Save it as CSV or as an Excel workbook.")
-    return found
+    tied = sum(each["confidence"] >= _TIE * found[0]["confidence"] for each in found)
+    if tied > 1 and len(_texts(data, names[:tied])) > 1:
+        choices = [_choice(name, text) for name, text in _texts(data, names[: tied + _RUNNERS_UP]).items()]
+        one, other = next(
+            (
+                pair
+                for pair in zip(choices[0].preview, choices[1].preview, strict=False)
+                if pair[0] != pair[1]
+            ),
+            (choices[0].words, choices[1].words),
+        )
+        cause = f"{path} does not show its encoding: it could read “{one}” or “{other}”."
+        raise Ambiguous(cause, "encoding", choices)
+    return names[0]
+
+
+def _texts(data: bytes, encodings: list[str]) -> dict[str, str]:
+    """Each different text, by the first encoding that gives it."""
+    found: dict[str, str] = {}
+    for encoding in encodings:
+        found.setdefault(data.decode(encoding, errors="replace"), encoding)
+    return {encoding: text for text, encoding in found.items()}
+
+
+def _choice(encoding: str, text: str) -> Choice:
+    name = next((each for each in ENCODINGS if codecs.lookup(each).name == encoding), encoding)
+    passages = dict.fromkeys(match[0].strip() for match in islice(_ACCENTED.finditer(text), 200))
+    return Choice(name, ENCODINGS.get(name, name), list(passages)[:8])
 
 
 @contextmanager
@@ -48,6 +89,7 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
     except LookupError as error:
         raise ShapedeskError(f"{encoding} is not an encoding. Try utf-8, cp1252 or mac_roman.") from error
     with reading(path), path.open(encoding=encoding, newline="") as file:
+        check_size(path)
         try:
             yield file
         except UnicodeError as error:

@@ -27,6 +27,12 @@ def whole_file(path: Path) -> Iterator[Path]:
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         draft.replace(target)
+        with suppress(OSError):  # Windows and some network drives cannot sync a folder
+            folder = os.open(target.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
     except OSError as error:
         raise ShapedeskError(
             f"{path} cannot be written: {error.strerror or error}. "

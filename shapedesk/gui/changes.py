@@ -7,7 +7,8 @@ from shapedesk.project.edit import Collection
 from shapedesk.project.item import Item
 
 MEMBERS = "members"
-_FIELDS = [*(each.name for each in fields(Item) if each.name != "revision"), "included", "whole"]
+_UNSEEN = ("revision", "history", "bases")
+_FIELDS = [*(each.name for each in fields(Item) if each.name not in _UNSEEN), "included", "whole"]
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 
 # Every result depends on these.
 SHAPES = ("outline", "included", "whole", "upright")
+GROUPING = ("specimen", "copy_of", "columns")  # and with the classes, these decide what counts as one
 _SYNC_MILLISECONDS = 3000
 
 
@@ -35,6 +36,7 @@ class Document(QObject):
     files_requested = Signal()  # or files
     said = Signal(str)  # a passing message for the status bar
     saving_changed = Signal(str)  # why edits cannot be stored, or nothing once they can
+    noticed = Signal(object)  # a Notice, which stays on show until it is dismissed
     _ledger_moved = Signal()
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
@@ -53,6 +55,7 @@ class Document(QObject):
         self.styles = class_styles(item.label for item in self.items.values())
         self._ledger_moved.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
         project.ledger.on_change = self._ledger_moved.emit
+        project.ledger.on_notice = self.noticed.emit
         self._syncing = project.ledger.sync()
         # Retries edits that could not be stored, and takes in those of another program.
         self._timer = QTimer(self, interval=_SYNC_MILLISECONDS)
@@ -121,6 +124,7 @@ class Document(QObject):
         self._timer.stop()
         self.jobs.stop()
         self.project.ledger.on_change = lambda: None
+        self.project.ledger.on_notice = lambda notice: None
         self.flush()
 
     def _stage(self, edit: Edit) -> Step:

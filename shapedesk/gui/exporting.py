@@ -13,6 +13,7 @@ from shapedesk.figures.chart import Table
 from shapedesk.formats.writing import safe_name
 from shapedesk.gui.dialogs import ask_save
 from shapedesk.gui.document import Document
+from shapedesk.project.ledger import Notice
 from shapedesk.project.project import Project
 
 Write = Callable[[Project, Path, Progress], object]
@@ -32,15 +33,19 @@ def export(parent: QWidget, document: Document, name: str, kinds: Mapping[str, s
     """`write` runs on a worker, and is never given the project's own file or a source file."""
 
     def start(path: Path) -> None:
-        def work(project: Project, progress: Progress) -> None:
+        def work(project: Project, progress: Progress) -> list[str]:
             from shapedesk.workflows.export import guard
 
             guard(project, path)
             write(project, path, progress)
+            return progress.remarks
 
-        document.run(
-            f"export {path}", work, lambda _: document.said.emit(f"Saved {path}"), f"Saving {path.name}"
-        )
+        def done(remarks: list[str]) -> None:
+            document.said.emit(f"Saved {path}")
+            if remarks:
+                document.noticed.emit(Notice(" ".join([f"Saved {path.name}.", *remarks])))
+
+        document.run(f"export {path}", work, done, f"Saving {path.name}")
 
     ask_save(parent, f"Export {name}", safe_name(f"{document.project.path.stem} {name}"), kinds, start)
 
@@ -55,7 +60,7 @@ def export_figure(
         from shapedesk.workflows.export import write_table
 
         if path.suffix.lower() in TABLE_KINDS:
-            write_table(project, path, *numbers())
+            write_table(project, path, *numbers(), progress)
         else:
             save_figure(draw(), path)
 

@@ -5,11 +5,13 @@ from pathlib import Path
 from shapedesk.core.progress import Progress
 from shapedesk.core.wording import count, some
 from shapedesk.gui.dialogs import ask_files, ask_folder, ask_save, tell
+from shapedesk.gui.importing.change_list import ChangesDialog
+from shapedesk.gui.importing.outcome import store
 from shapedesk.gui.workspace import Workspace
 from shapedesk.project.item import Item
 from shapedesk.project.project import SUFFIX, Project
-from shapedesk.workflows.merging import MergePlan, plan_merge
-from shapedesk.workflows.packing import open_or_unpack, pack, save_copy
+from shapedesk.workflows.importing.report import ImportReport
+from shapedesk.workflows.packing import pack, save_copy
 from shapedesk.workflows.reconnect import reconnect
 
 PROJECT_FILES = f"Projects (*{SUFFIX} *.zip)"
@@ -48,21 +50,25 @@ def ask_to_save_copy(workspace: Workspace) -> None:
 
 
 def ask_to_merge(workspace: Workspace) -> None:
-    document = workspace.document
+    ask_files(
+        workspace, "Merge a colleague's project", PROJECT_FILES, lambda paths: merge(workspace, paths[0])
+    )
 
-    def start(paths: list[Path]) -> None:
-        def work(project: Project, progress: Progress) -> MergePlan:
-            return plan_merge(project, open_or_unpack(paths[0], progress))
 
-        document.run("merge", work, show, "Comparing the projects")
+def merge(workspace: Workspace, path: Path) -> None:
+    def work(project: Project, progress: Progress) -> ImportReport:
+        from shapedesk.workflows.merging import plan_merge
 
-    def show(plan: MergePlan) -> None:
-        from shapedesk.gui.importing.merge_dialog import MergeDialog
+        return plan_merge(project, path, progress=progress)
 
-        dialog = MergeDialog(workspace, plan)
-        dialog.accepted.connect(lambda: document.edit(dialog.edit()))
+    def show(report: ImportReport) -> None:
+        if not report.lines():
+            store(workspace, report)
+            return
+        dialog = ChangesDialog(workspace, f"Merge {path.name}", report, lists_additions=True)
+        dialog.accepted.connect(lambda: store(workspace, dialog.changes.settle()))
 
-    ask_files(workspace, "Merge a colleague's project", PROJECT_FILES, start)
+    workspace.document.run("merge", work, show, "Comparing the projects")
 
 
 def find_photographs(workspace: Workspace, *folders: Path) -> None:

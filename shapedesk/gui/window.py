@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from shapedesk.core.progress import Progress
 from shapedesk.formats.images import IMAGE_SUFFIXES
-from shapedesk.formats.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+from shapedesk.formats.readers import SUFFIXES
 from shapedesk.gui import sharing
 from shapedesk.gui.dialogs import ask_files, ask_folder, offer, tell
 from shapedesk.gui.document import Document
@@ -22,11 +22,12 @@ from shapedesk.gui.preferences import preferences, remember_project
 from shapedesk.gui.theme import application_icon
 from shapedesk.gui.welcome import Welcome
 from shapedesk.gui.workspace import Workspace
+from shapedesk.project.ledger import Notice
 from shapedesk.project.project import SUFFIX, Project
-from shapedesk.workflows.packing import open_or_unpack
+from shapedesk.workflows.packing import is_pack, open_or_unpack
 
 _USUAL_SIZE = QSize(1360, 860)
-_SUFFIXES = sorted({*IMAGE_SUFFIXES, *TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, ".tps"})
+_SUFFIXES = sorted({*IMAGE_SUFFIXES, *SUFFIXES})
 _IMPORTABLE = f"Photographs, outlines and catalogues (*{' *'.join(_SUFFIXES)})"
 
 
@@ -72,7 +73,7 @@ class Window(QMainWindow):
 
     def bring(self, paths: Sequence[Path]) -> None:
         """Open a project, or import anything else."""
-        if paths[0].suffix.lower() in (SUFFIX, ".zip") and not paths[0].is_dir():
+        if (paths[0].suffix.lower() == SUFFIX or is_pack(paths[0])) and not paths[0].is_dir():
             self.open_project(paths[0])
         else:
             ImportFlow(self, paths).start()
@@ -98,6 +99,7 @@ class Window(QMainWindow):
         document.files_requested.connect(self.ask_for_files)
         document.folder_requested.connect(self.ask_for_folder)
         document.saving_changed.connect(self._say_why_unsaved)
+        document.noticed.connect(self._show_notice)
         self.undo_group.addStack(document.undo_stack)
         self.undo_group.setActiveStack(document.undo_stack)
         self._stack.setCurrentIndex(self._stack.addWidget(workspace))
@@ -146,6 +148,14 @@ class Window(QMainWindow):
                 "open", work, lambda project: self.leave_project(lambda: self.show_project(project)), title
             )
         )
+
+    def _show_notice(self, notice: Notice) -> None:
+        if (workspace := self.workspace) and (copy := notice.to_merge):
+            workspace.notice_banner.say(
+                notice.text, "Show the conflicts…", lambda: sharing.merge(workspace, copy)
+            )
+        elif workspace:
+            workspace.notice_banner.say(notice.text)
 
     def _say_why_unsaved(self, cause: str) -> None:
         if self.workspace:

@@ -24,6 +24,7 @@ class Workspace(QWidget):
         self._came_from = "Collection"
         self._stack = QStackedWidget()
         self.saving_banner, self.photographs_banner = Banner(), Banner()
+        self.notice_banner, self.report_banner = Banner(can_be_dismissed=True), Banner(can_be_dismissed=True)
 
         group = QActionGroup(self)
         self.buttons: dict[str, QToolButton] = {}
@@ -43,10 +44,11 @@ class Workspace(QWidget):
         side_bar = frame(
             column(*self.buttons.values(), STRETCH, self.export_button, margin=6, spacing=4), "panel"
         )
+        banners = (self.saving_banner, self.notice_banner, self.photographs_banner, self.report_banner)
         self.setLayout(
             row(
                 side_bar,
-                column(self.saving_banner, self.photographs_banner, self._stack, spacing=0),
+                column(*banners, self._stack, spacing=0),
                 spacing=0,
             )
         )

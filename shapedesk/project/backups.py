@@ -4,7 +4,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from shapedesk.core.errors import ShapedeskError
 from shapedesk.formats.writing import whole_file
 from shapedesk.project.store import Store
 
@@ -32,11 +31,16 @@ class Backups:
         if abs(time.time() - self._last) < SECONDS_BETWEEN:
             return
         self._last = time.time()
-        with suppress(ShapedeskError, OSError):  # no room for a copy must not stop the edit itself
-            name = time.strftime("%Y-%m-%d %H%M%S.shapedesk", time.localtime(self._last))
-            with whole_file(self.folder / name) as draft:
-                self._store.copy_to(draft)
-            copies = self.copies()
-            last_of_day = {copy.name[:10]: copy for copy in reversed(copies)}
-            for copy in set(copies[_NEWEST_KEPT:]) - set(list(last_of_day.values())[-_DAYS_KEPT:]):
+        self.keep("")
+        copies = self.copies()
+        last_of_day = {copy.name[:10]: copy for copy in reversed(copies)}
+        for copy in set(copies[_NEWEST_KEPT:]) - set(list(last_of_day.values())[-_DAYS_KEPT:]):
+            with suppress(OSError):  # one copy too many does no harm
                 copy.unlink()
+
+    def keep(self, suffix: str) -> Path:
+        """Copy the file as it is now. With a `suffix` to its name, the copy is never deleted."""
+        name = time.strftime(f"%Y-%m-%d %H%M%S{suffix}.shapedesk", time.localtime(time.time()))
+        with whole_file(self.folder / name) as draft:
+            self._store.copy_to(draft)
+        return self.folder / name

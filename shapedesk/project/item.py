@@ -10,8 +10,24 @@ import numpy as np
 from shapedesk.geometry.curves import transformed
 from shapedesk.geometry.outline import Outline
 
+# The attributes that are edited, stored and undone key by key. An empty text removes its key.
+KEYED = ("columns", "history", "bases")
+
+
+class Review(StrEnum):
+    UNREVIEWED = "unreviewed"
+    ACCEPTED = "accepted"
+    FLAGGED = "flagged"
+
+
+class Part(StrEnum):
+    WHOLE = "whole"
+    FRAGMENT = "fragment"
+
 
 class Status(StrEnum):
+    """Exclusion, part and review in one word, for a badge or a table's cell."""
+
     UNREVIEWED = "unreviewed"
     ACCEPTED = "accepted"
     FLAGGED = "flagged"
@@ -19,7 +35,7 @@ class Status(StrEnum):
     EXCLUDED = "excluded"
 
 
-_NOT_WHOLE = frozenset({Status.EXCLUDED, Status.FRAGMENT})
+_STATUS_OF = {review: Status(review) for review in Review}
 
 
 class LabelSource(StrEnum):
@@ -43,6 +59,12 @@ class Photo:
     width: int
     height: int
     page: int = 0
+    sketch: str = field(default="", compare=False, repr=False)  # a few greys, by which its copies are found
+
+    @property
+    def content(self) -> str:
+        """The same text for the same pixels, wherever their file is."""
+        return f"{self.digest}:{self.page}:{self.width}x{self.height}"
 
 
 @dataclass(frozen=True)
@@ -53,7 +75,9 @@ class Item:
     outline: Outline
     label: str | None = None
     label_source: LabelSource = LabelSource.NONE
-    status: Status = Status.UNREVIEWED
+    review: Review = Review.UNREVIEWED
+    excluded: bool = False
+    part: Part = Part.WHOLE
     note: str = ""
     photo: Photo | None = None
     placement: tuple[float, ...] = ()  # a 2 x 3 matrix by rows, from the outline to the photo, if they differ
@@ -64,20 +88,39 @@ class Item:
     reasons: tuple[str, ...] = ()
     scale: float | None = None  # units for each step of the outline's coordinates
     unit: str = ""
-    group: str | None = None  # set by hand, in place of the automatic grouping of views
+    specimen: str | None = None  # given by a person or a file, in place of the automatic grouping of views
+    copy_of: str = ""  # the id of the first object with this photograph or outline, in any format or size
     columns: Mapping[str, str] = field(default_factory=dict)
+    # Kept as text, since only a merge reads them: see `history` and `sources`.
+    history: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    bases: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     revision: int = 0
 
     def revised(self, values: Mapping[str, Any]) -> "Item":
         """The next revision. `dataclasses.replace` would take ten times as long, for each of many objects."""
         item = object.__new__(Item)
-        vars(item).update(vars(self), **values, revision=self.revision + 1)
+        attributes = vars(item)
+        attributes.update(vars(self), **values, revision=self.revision + 1)
+        for name in KEYED:
+            if name in values:
+                merged = {**getattr(self, name), **values[name]}
+                attributes[name] = {key: text for key, text in merged.items() if text}
         return item
+
+    @property
+    def traced_from(self) -> Photo | None:
+        """The photograph that gave the outline. Imported coordinates may only be laid over theirs."""
+        return None if self.source else self.photo
 
     @property
     def as_read(self) -> Outline:
         """For imported coordinates, what a recipe is applied to."""
         return self.original or self.outline
+
+    @property
+    def origin(self) -> str:
+        """Identifies the pixels or the coordinates that the outline was made from."""
+        return photo.content if (photo := self.traced_from) else self.as_read.digest
 
     @property
     def to_photo(self) -> np.ndarray:
@@ -90,10 +133,37 @@ class Item:
         return transformed(self.outline.points, self.to_photo)
 
     @property
+    def accepted(self) -> bool:
+        return self.review == Review.ACCEPTED
+
+    @property
+    def fragment(self) -> bool:
+        return self.part != Part.WHOLE
+
+    @property
     def included(self) -> bool:
-        return self.status != Status.EXCLUDED
+        return not self.excluded
 
     @property
     def whole(self) -> bool:
         """Whether the object may be trained on and averaged."""
-        return self.status not in _NOT_WHOLE
+        return not self.excluded and self.part == Part.WHOLE
+
+    @property
+    def marks(self) -> tuple[Status, ...]:
+        """Every status that holds, the weightiest first."""
+        held = (Status.EXCLUDED,) * self.excluded + (Status.FRAGMENT,) * self.fragment
+        return held if held and self.review == Review.UNREVIEWED else (*held, _STATUS_OF[self.review])
+
+    @property
+    def status(self) -> Status:
+        return self.marks[0]
+
+
+def with_status(status: Status) -> dict[str, Any]:
+    """The least change after which an object's status reads so."""
+    if status == Status.EXCLUDED:
+        return {"excluded": True}
+    if status == Status.FRAGMENT:
+        return {"excluded": False, "part": Part.FRAGMENT}
+    return {"excluded": False, "part": Part.WHOLE, "review": Review(status)}

@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from shapedesk.core.errors import ShapedeskError
@@ -23,15 +24,18 @@ class Project:
 
     @classmethod
     def open(cls, path: str | Path, create: bool = False) -> "Project":
-        store = Store(Path(path).resolve())
-        if store.path.is_dir():
-            raise ShapedeskError(f"{path} is a folder. A project is one file, such as pots{SUFFIX}.")
-        if create and (not store.path.exists() or store.path.stat().st_size == 0):
-            store.create()
-        if not store.path.exists():
-            raise ShapedeskError(f"{path} does not exist. Check the name, or import into it to make it.")
-        store.upgrade()
+        store = _store(path, create)
+        if store.is_outdated:
+            with suppress(
+                ShapedeskError
+            ):  # on a read-only disk it can still be read, and an edit says why not
+                store.upgrade()
         return cls(Ledger(store))
+
+    @classmethod
+    def read(cls, path: str | Path) -> "Project":
+        """Open a project only to look at it, which leaves a file of an older format as it is."""
+        return cls(Ledger(_store(path, create=False)))
 
     @property
     def collection(self) -> Collection:
@@ -81,6 +85,17 @@ class Project:
         file = file.parent.resolve() / file.name
         same_drive = file.anchor == self.path.anchor
         return (Path(os.path.relpath(file, self.path.parent)) if same_drive else file).as_posix()
+
+
+def _store(path: str | Path, create: bool) -> Store:
+    store = Store(Path(path).resolve())
+    if store.path.is_dir():
+        raise ShapedeskError(f"{path} is a folder. A project is one file, such as pots{SUFFIX}.")
+    if create and (not store.path.exists() or store.path.stat().st_size == 0):
+        store.create()
+    if not store.path.exists():
+        raise ShapedeskError(f"{path} does not exist. Check the name, or import into it to make it.")
+    return store
 
 
 class Snapshot(Project):

@@ -10,26 +10,30 @@ from typing import Any
 import numpy as np
 
 from shapedesk.geometry.outline import Landmark, Outline
-from shapedesk.project.edit import Collection, Edit
-from shapedesk.project.item import Item, LabelSource, Photo, Status
+from shapedesk.project.edit import Collection, Edit, Values
+from shapedesk.project.item import KEYED, Item, LabelSource, Part, Photo, Review
 
 _OUTLINES = ("outline", "original")
 _COLUMNS = [each.name for each in fields(Item) if each.name not in _OUTLINES]
 _NAMES = ", ".join(f'"{name}"' for name in _COLUMNS)
+TABLES = ("objects", "outlines", "settings", "tombstones")
 
 _STORE: dict[str, Callable[[Any], Any]] = {
     "photo": lambda photo: photo and json.dumps(asdict(photo)),
     "placement": json.dumps,
     "reasons": json.dumps,
-    "columns": lambda columns: json.dumps(dict(columns)),
+    # In a JSON patch, null removes its key.
+    **dict.fromkeys(KEYED, lambda texts: json.dumps({key: text or None for key, text in texts.items()})),
 }
 _LOAD: dict[str, Callable[[Any], Any]] = {
     "photo": lambda text: text and Photo(**json.loads(text)),
-    "placement": lambda text: tuple(json.loads(text)),
-    "reasons": lambda text: tuple(json.loads(text)),
-    "columns": json.loads,
-    "status": Status,
+    "placement": lambda text: () if text == "[]" else tuple(json.loads(text)),
+    "reasons": lambda text: () if text == "[]" else tuple(json.loads(text)),
+    "review": Review,
+    "excluded": bool,
+    "part": Part,
     "label_source": LabelSource,
+    **dict.fromkeys(KEYED, lambda text: {} if text == "{}" else json.loads(text)),
 }
 
 
@@ -44,23 +48,23 @@ def read_collection(db: Connection) -> Collection:
         for name, load in _LOAD.items():
             values[name] = load(values[name])
         items[values["id"]] = Item(**values, **outlines[values["id"]])
-    settings = {name: json.loads(value) for name, value in db.execute("SELECT name, value FROM settings")}
-    return Collection(items, settings)
+    return Collection(items, _read_values(db, "settings"), _read_values(db, "tombstones"))
 
 
 def write_edit(db: Connection, edit: Edit) -> None:
-    """Write only the fields that changed, so that two programs can edit one object."""
+    """Write only the attributes and cells that changed, so that two programs can edit one object."""
     for table in ("objects", "outlines"):
         db.executemany(f"DELETE FROM {table} WHERE id = ?", [(id,) for id in edit.removed])
-    insert = (
-        f"INSERT INTO objects ({_NAMES}) VALUES ({', '.join('?' * len(_COLUMNS))}) ON CONFLICT DO NOTHING"
-    )
+    slots = ", ".join("json_patch('{}', ?)" if name in KEYED else "?" for name in _COLUMNS)
+    insert = f"INSERT INTO objects ({_NAMES}) VALUES ({slots}) ON CONFLICT DO NOTHING"
     for item in edit.added:
         if db.execute(insert, [_stored(name, getattr(item, name)) for name in _COLUMNS]).rowcount:
             _write_outlines(db, item.id, {role: getattr(item, role) for role in _OUTLINES})
     for id, values in edit.changes.items():
         names = [name for name in values if name in _COLUMNS]
-        assignments = "".join(f'"{name}" = ?, ' for name in names)
+        assignments = "".join(
+            f'"{name}" = json_patch("{name}", ?), ' if name in KEYED else f'"{name}" = ?, ' for name in names
+        )
         updated = db.execute(
             f"UPDATE objects SET {assignments}revision = revision + 1 "
             "WHERE id = ? AND revision = coalesce(?, revision)",
@@ -68,14 +72,23 @@ def write_edit(db: Connection, edit: Edit) -> None:
         )
         if updated.rowcount:
             _write_outlines(db, id, {role: values[role] for role in _OUTLINES if role in values})
-    for name, value in edit.settings.items():
-        db.execute("DELETE FROM settings WHERE name = ?", (name,))
-        if value is not None:
-            db.execute("INSERT INTO settings VALUES (?, ?)", (name, json.dumps(value)))
+    _write_values(db, "settings", edit.settings)
+    _write_values(db, "tombstones", edit.tombstones)
 
 
 def _stored(name: str, value: Any) -> Any:
     return _STORE[name](value) if name in _STORE else value
+
+
+def _read_values(db: Connection, table: str) -> Values:
+    return {name: json.loads(value) for name, value in db.execute(f"SELECT name, value FROM {table}")}
+
+
+def _write_values(db: Connection, table: str, values: Values) -> None:
+    for name, value in values.items():
+        db.execute(f"DELETE FROM {table} WHERE name = ?", (name,))
+        if value is not None:
+            db.execute(f"INSERT INTO {table} VALUES (?, ?)", (name, json.dumps(value)))
 
 
 def _write_outlines(db: Connection, id: str, outlines: dict[str, Outline | None]) -> None:

@@ -1,5 +1,8 @@
 """The tables of a project file. Format n is what the first n migrations make of an empty file."""
 
+from collections.abc import Mapping
+from typing import Any
+
 APPLICATION_ID = 0x53484150  # "SHAP"
 
 # A released migration is never edited: a change to the tables is a new entry.
@@ -22,4 +25,35 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE TABLE clock (edits INTEGER NOT NULL)",
         "INSERT INTO clock VALUES (0)",
     ),
+    (
+        "ALTER TABLE objects RENAME COLUMN status TO review",
+        "ALTER TABLE objects ADD COLUMN excluded INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE objects ADD COLUMN part TEXT NOT NULL DEFAULT 'whole'",
+        "UPDATE objects SET excluded = 1, review = 'unreviewed' WHERE review = 'excluded'",
+        "UPDATE objects SET part = 'fragment', review = 'unreviewed' WHERE review = 'fragment'",
+        'ALTER TABLE objects RENAME COLUMN "group" TO specimen',
+        "ALTER TABLE objects ADD COLUMN copy_of TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE objects ADD COLUMN history TEXT NOT NULL DEFAULT '{}'",
+        "ALTER TABLE objects ADD COLUMN bases TEXT NOT NULL DEFAULT '{}'",
+        "CREATE TABLE tombstones (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        # A random token for each commit. A file that lacks the last one seen has been replaced by a copy.
+        "DROP TABLE clock",
+        "CREATE TABLE commits (number INTEGER PRIMARY KEY, token TEXT NOT NULL)",
+        "INSERT INTO commits (token) VALUES (hex(randomblob(8)))",
+    ),
 )
+
+
+def roots_of_format_1(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> dict[str, dict[str, str]]:
+    """From two projects' settings, each object's fields when one was packed from the other in format 1."""
+    packed = theirs.get("bases", {}).get(ours.get("identity")) or ours.get("bases", {}).get(
+        theirs.get("identity"), {}
+    )
+    names = {"excluded": "exclusion", "fragment": "part", "accepted": "review", "flagged": "review"}
+    return {
+        id: {
+            names[text] if name == "status" else "specimen" if name == "group" else name: text
+            for name, text in said.items()
+        }
+        for id, said in packed.items()
+    }

@@ -4,11 +4,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from shapedesk.core.errors import ShapedeskError
+from shapedesk.formats.writing import whole_file
 from shapedesk.project import schema
 from shapedesk.project.edit import Collection, Edit
-from shapedesk.project.rows import read_collection, write_edit
+from shapedesk.project.rows import TABLES, read_collection, write_edit
 
 _PATIENCE_SECONDS = 20
 _NOT_A_PROJECT = "is not a shapedesk project. Choose a .shapedesk file, or a new name."
@@ -23,6 +25,15 @@ _CAUSES = {
 }
 
 
+class Commit(NamedTuple):
+    number: int = 0  # for a file of an older format, which has none
+    token: str = ""
+
+
+class Replaced(Exception):
+    """The file is no longer the one that was read, nor a later state of it."""
+
+
 class Store:
     """Each call opens its own connection, so any thread may make one and no lock is held between calls."""
 
@@ -35,32 +46,58 @@ class Store:
                 db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
                 self._migrate(db)
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the file has an older format. A newer file, or one that is no project, is refused."""
+        with self._transaction() as db:
+            return self._version(db) < len(schema.MIGRATIONS)
+
     def upgrade(self) -> None:
-        """Bring an older file to today's format, after keeping a copy. Refuse any other file, untouched."""
+        """Bring an older file to today's format, after keeping a copy."""
         with self._transaction() as db:
             version = self._version(db)
         if version < len(schema.MIGRATIONS):
-            self.copy_to(self.path.with_name(f"{self.path.stem}.format-{version}{self.path.suffix}"))
+            with whole_file(
+                self.path.with_name(f"{self.path.stem}.format-{version}{self.path.suffix}")
+            ) as kept:
+                self.copy_to(kept)
             with self._transaction("IMMEDIATE") as db:
                 self._migrate(db)
 
-    def load(self) -> tuple[Collection, int]:
-        """The collection, and the number of edits that led to it."""
-        with self._transaction() as db:
+    def load(self) -> tuple[Collection, Commit]:
+        """The collection and its last commit. An older file is migrated in memory, and stays as it is."""
+        with self._transaction() as db, closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+            head = self._head(db)
+            if not head.number:
+                db.backup(copy)
+                self._migrate(copy)
             try:
-                return read_collection(db), _clock(db)
+                return read_collection(db if head.number else copy), head
             except (ValueError, TypeError) as error:
                 raise ShapedeskError(f"{self.path} {_CAUSES[sqlite3.SQLITE_CORRUPT]}") from error
 
-    def clock(self) -> int:
+    def head(self, seen: Commit) -> Commit:
+        """The last commit, which must follow from `seen`."""
         with self._transaction() as db:
-            return _clock(db)
+            return self._head(db, seen)
 
-    def commit(self, edit: Edit) -> None:
+    def commit(self, edit: Edit, seen: Commit, from_scratch: bool = False) -> Commit:
+        """Store an edit in a file that follows from `seen`. `from_scratch` empties the file first."""
+        if not seen.number:
+            self.upgrade()
         with self._transaction("IMMEDIATE") as db:
-            self._version(db)
+            self._head(db, seen)
+            for table in TABLES if from_scratch else ():
+                db.execute(f"DELETE FROM {table}")
             write_edit(db, edit)
-            db.execute("UPDATE clock SET edits = edits + 1")
+            db.execute("INSERT INTO commits (token) VALUES (hex(randomblob(8)))")
+            return self._head(db)
+
+    def write(self, collection: Collection, seen: Commit) -> Commit:
+        """Make the file hold just this collection."""
+        items, settings, tombstones = collection.items, collection.settings, collection.tombstones
+        whole = Edit("Copy", added=tuple(items.values()), settings=settings, tombstones=tombstones)
+        return self.commit(whole, seen, from_scratch=True)
 
     def copy_to(self, target: Path) -> None:
         with self._transaction() as db, closing(sqlite3.connect(target)) as copy:
@@ -75,6 +112,9 @@ class Store:
                 f"{address}?mode={mode}", _PATIENCE_SECONDS, isolation_level=None, uri=True
             )
             with closing(connection) as db:
+                # Without these, a power cut can bring back the journal of a commit that had finished.
+                db.execute("PRAGMA synchronous = EXTRA")
+                db.execute("PRAGMA fullfsync = ON")
                 db.execute(f"BEGIN {kind}")
                 yield db
                 db.execute("COMMIT")
@@ -100,6 +140,10 @@ class Store:
                 db.execute(statement)
         db.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
 
-
-def _clock(db: sqlite3.Connection) -> int:
-    return db.execute("SELECT edits FROM clock").fetchone()[0]
+    def _head(self, db: sqlite3.Connection, seen: Commit = Commit()) -> Commit:  # noqa: B008 (it is a tuple)
+        is_current = self._version(db) == len(schema.MIGRATIONS)
+        query = "SELECT 1 FROM commits WHERE number = ? AND token = ?"
+        if seen.number and not (is_current and db.execute(query, seen).fetchone()):
+            raise Replaced
+        last = "SELECT number, token FROM commits ORDER BY number DESC LIMIT 1"
+        return Commit(*db.execute(last).fetchone()) if is_current else Commit()

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.core.wording import count
+from shapedesk.core.wording import count, some
 from shapedesk.formats.drawings import write_mask, write_svg
+from shapedesk.formats.outline_files import write_outline_table, write_tps
 from shapedesk.formats.record import Record
 from shapedesk.formats.spreadsheets import write_csv, write_workbook
 from shapedesk.formats.writing import distinct_names
@@ -17,11 +18,12 @@ from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.resample import resample
 from shapedesk.project.item import Item
 from shapedesk.project.project import SUFFIX, Project
+from shapedesk.project.sources import FILES
 
 if TYPE_CHECKING:
     from shapedesk.workflows.object_table import Predicted
 
-# The setting that lists imported files which no object points to, such as catalogues.
+# The setting in which format 1 listed imported files that no object points to, such as catalogues.
 SOURCES = "sources"
 TABLE_SUFFIXES = (".csv", ".xlsx")
 CHART_SUFFIXES = (".svg", ".pdf", ".png", *TABLE_SUFFIXES)
@@ -38,7 +40,8 @@ def guard(project: Project, *paths: Path, may_be_project: bool = False) -> None:
     if not existing:
         return
     items = project.items.values()
-    sources = {*project.settings.get(SOURCES, ()), *(item.source for item in items)} - {""}
+    files = (each["path"] for each in project.settings.get(FILES, {}).values() if not each["export"])
+    sources = {*files, *project.settings.get(SOURCES, ()), *(item.source for item in items)} - {""}
     photos = {item.photo.path: item.photo for item in items if item.photo}.values()
     for file in (project.path, *map(project.absolute, sources), *map(project.locate, photos)):
         if os.path.exists(file) and (named := existing.get(_identity(file))):  # noqa: PTH110
@@ -54,10 +57,24 @@ def check_target(project: Project, path: Path, suffixes: Sequence[str] = CHART_S
     return path.suffix.lower()
 
 
-def write_table(project: Project, path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def write_table(
+    project: Project,
+    path: Path,
+    header: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    progress: Progress = QUIET,
+) -> None:
     """A workbook if the name ends in .xlsx, and otherwise CSV."""
     guard(project, path)
-    (write_workbook if path.suffix.lower() == ".xlsx" else write_csv)(path, header, rows)
+    if path.suffix.lower() == ".xlsx":
+        write_workbook(path, header, rows)
+    else:
+        _say_escaped(write_csv(path, header, rows), progress)
+
+
+def _say_escaped(texts: Sequence[str], progress: Progress) -> None:
+    if texts:
+        progress.remark(f"Written with a leading ', so that no spreadsheet runs it: {some(texts)}.")
 
 
 def export_objects(
@@ -74,16 +91,13 @@ def export_objects(
     if suffix == ".xlsx":
         write_workbook(path, table.header, table.rows, numeric=table.catalogue)
     else:
-        write_csv(path, table.header, table.rows, for_excel=True)
+        _say_escaped(write_csv(path, table.header, table.rows, for_excel=True), progress)
 
 
 def export_outlines(
     project: Project, path: str | Path, points: int | None = None, progress: Progress = QUIET
 ) -> None:
     """The extension picks the format. `masks.png` makes a folder `masks`, with a picture for each object."""
-    from shapedesk.formats.outline_tables import write_outline_table
-    from shapedesk.formats.tps import write_tps
-
     path = Path(path)
     suffix = check_target(project, path, OUTLINE_SUFFIXES)
     items = [item for item in project.items.values() if item.included]
@@ -105,9 +119,10 @@ def export_outlines(
 
     records = [Record(item.id, 0, item.outline.points, item.label or "", scale=item.scale) for item in items]
     if suffix == ".csv":
-        write_outline_table(path, records, progress)
+        _say_escaped(write_outline_table(path, records, progress), progress)
     elif suffix == ".tps":
-        write_tps(path, records)
+        if changed := [f"{old} as {new}" for old, new in write_tps(path, records).items()]:
+            progress.remark(f"So that Momocs and geomorph can read the file, it has {some(changed)}.")
     elif suffix == ".svg":
         write_svg(path, {item.id: item.outline for item in items})
     else:

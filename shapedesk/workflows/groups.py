@@ -1,11 +1,13 @@
 """Which objects count as one, and which must stay on one side of a split."""
 
+import secrets
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from shapedesk.analysis.grouping import accession_key, is_accession_column, linked, view_keys
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import count, some
+from shapedesk.formats.headers import VIEW_NAMES
 from shapedesk.geometry.outline import Outline
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item
@@ -14,25 +16,32 @@ from shapedesk.workflows.columns import column_names
 from shapedesk.workflows.labels import spellings
 
 
-def group_keys(project: Project, group_by: str | None = None) -> dict[str, str]:
+def group_keys(
+    project: Project, group_by: str | None = None, labels: Mapping[str, str | None] | None = None
+) -> dict[str, str]:
     """For each object, the id of the first object in its group.
 
     A group is the views and copies of one object, unless a person grouped them otherwise. With
-    `group_by`, it also takes in whatever has the same cell in that catalogue column.
+    `group_by`, it also takes in whatever has the same cell in that catalogue column. `labels` are the classes
+    in force, where those are not the objects' own.
     """
     items = list(project.items.values())
     automatic: list[Sequence[Hashable | None]] = [
         [_shape(item.outline) for item in items],
-        view_keys([item.id for item in items]),
+        [item.copy_of or item.id for item in items],
+        view_keys(
+            list(project.items), [labels[item.id] if labels else item.label for item in items], VIEW_NAMES
+        ),
         *(
             [accession_key(item.columns.get(column, "")) for item in items]
             for column in filter(is_accession_column, column_names(project))
         ),
     ]
     links: list[list[Hashable | None]] = [
-        [None if item.group else key for item, key in zip(items, keys, strict=True)] for keys in automatic
+        [None if is_grouped_by_hand(item) else key for item, key in zip(items, keys, strict=True)]
+        for keys in automatic
     ]
-    links.append([item.group or None for item in items])
+    links.append([item.specimen or None for item in items])
     if group_by:
         links.append(list(column_values(project, group_by).values()))
     return {item.id: items[first].id for item, first in zip(items, linked(len(items), links), strict=True)}
@@ -60,21 +69,23 @@ def join(project: Project, ids: Iterable[str]) -> Edit:
     keys = group_keys(project)
     joined = {keys[project.item(id).id] for id in ids}
     members = [id for id, key in keys.items() if key in joined]
-    return Edit.of(f"Count {count(len(members), 'object')} as one", members, group=_new_names(project, 1)[0])
+    return Edit.of(f"Count {count(len(members), 'object')} as one", members, specimen=_new_names(1)[0])
 
 
 def separate(project: Project, ids: Iterable[str]) -> Edit:
     """Make each of these objects count by itself."""
     items = [project.item(id) for id in ids]
-    names = _new_names(project, len(items))
-    changes = {item.id: {"group": name} for item, name in zip(items, names, strict=True)}
+    names = _new_names(len(items))
+    changes = {item.id: {"specimen": name} for item, name in zip(items, names, strict=True)}
     return Edit(f"Count {count(len(items), 'object')} separately", changes)
 
 
 def regroup(project: Project) -> Edit:
     """Forget all grouping by hand."""
     return Edit.of(
-        "Group views automatically", [id for id, item in project.items.items() if item.group], group=None
+        "Group views automatically",
+        [id for id, item in project.items.items() if is_grouped_by_hand(item)],
+        specimen=None,
     )
 
 
@@ -97,11 +108,15 @@ def column_values(project: Project, name: str) -> dict[str, str | None]:
     return {id: meanings[cell] for id, cell in cells.items()}
 
 
+def is_grouped_by_hand(item: Item) -> bool:
+    """A file's name for a specimen has the file's name before it."""
+    return bool(item.specimen) and "/" not in str(item.specimen)
+
+
 def _shape(outline: Outline) -> str:
     return (Outline(outline.points, outline.closed) if outline.landmarks else outline).digest
 
 
-def _new_names(project: Project, wanted: int) -> list[str]:
-    taken = {item.group for item in project.items.values()}
-    names = (f"group {number}" for number in range(1, len(taken) + wanted + 1))
-    return [name for name in names if name not in taken][:wanted]
+def _new_names(wanted: int) -> list[str]:
+    """Random, so that a colleague's first group is not merged into ours."""
+    return [f"group {secrets.token_hex(6)}" for _ in range(wanted)]

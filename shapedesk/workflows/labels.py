@@ -1,10 +1,9 @@
 """Give, rename and merge classes."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
-from shapedesk.core.wording import count, natural_order
+from shapedesk.core.wording import count, folded, natural_order, nfc
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import LabelSource
 from shapedesk.project.project import Project
@@ -23,11 +22,11 @@ def spellings(texts: Iterable[str], existing: Iterable[str] = ()) -> dict[str, s
 
     It keeps its existing spelling, or else takes the commonest.
     """
-    known = {_key(label): label for label in existing}
+    known = {folded(label): label for label in existing}
     classes: dict[str, str | None] = {}
     for text, _ in Counter(texts).most_common():
-        tidy = " ".join(unicodedata.normalize("NFC", text).split())
-        classes[text] = None if _key(text) in _NO_CLASS else known.setdefault(_key(text), tidy)
+        tidy = " ".join(nfc(text).split())
+        classes[text] = None if folded(text) in _NO_CLASS else known.setdefault(folded(text), tidy)
     return classes
 
 
@@ -48,7 +47,3 @@ def rename(project: Project, labels: Iterable[str], text: str) -> Edit:
     ids = [item.id for item in project.items.values() if item.label in old]
     verb = "Merge into" if len(old) > 1 or label in others else "Rename to"
     return Edit.of(f"{verb} {label or 'no class'}", ids, label=label, label_source=LabelSource.HAND)
-
-
-def _key(text: str) -> str:
-    return "".join(unicodedata.normalize("NFC", text).casefold().split())

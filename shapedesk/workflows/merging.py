@@ -1,114 +1,57 @@
-"""Take a colleague's work back in. Whatever only they changed is taken, and what both changed is shown."""
+"""Take a colleague's work back in, from their project or their pack."""
 
-import hashlib
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from shapedesk.core.progress import QUIET, Progress
+from shapedesk.core.wording import count, some
 from shapedesk.formats.record import check_count
-from shapedesk.project.edit import Edit
-from shapedesk.project.item import Item, Status
+from shapedesk.project.colleagues import merge_collections
+from shapedesk.project.item import Photo
 from shapedesk.project.project import Project
-
-# A pack notes, under the identity of the project that it came from, what each object was like then.
-IDENTITY = "identity"
-BASES = "bases"
-
-# The fields that are taken or left together. Each catalogue column is one more aspect.
-_ASPECTS = {
-    "class": ("label", "label_source"),
-    "outline": ("outline", "original", "recipe", "placement", "quality", "reasons"),
-    "status": ("status",),
-    "note": ("note",),
-    "scale": ("scale", "unit"),
-    "group": ("group",),
-}
-_COLUMN = "column "
-
-
-@dataclass(frozen=True)
-class Difference:
-    aspect: str
-    mine: Item
-    theirs: Item
-
-    def words(self) -> tuple[str, str]:
-        """What each side has."""
-        if self.aspect == "outline":
-            return "your outline", "their outline"
-        return _said(self.mine).get(self.aspect, "nothing"), _said(self.theirs).get(self.aspect, "nothing")
+from shapedesk.workflows.importing.copies import link_copies, remarks_on_copies
+from shapedesk.workflows.importing.report import ImportReport
+from shapedesk.workflows.packing import Pack, is_pack
 
 
 @dataclass
-class MergePlan:
-    added: list[Item] = field(default_factory=list)
-    taken: list[Difference] = field(default_factory=list)
-    conflicts: list[Difference] = field(default_factory=list)
-    strangers: list[str] = field(default_factory=list)  # ids that mean another object in their project
+class MergeReport(ImportReport):
+    """`fetch` puts the photographs that only they have in their places."""
 
-    def edit(self, theirs_wins: Iterable[Difference] = ()) -> Edit:
-        """Other conflicts stay as they are here."""
-        changes: dict[str, dict[str, Any]] = {}
-        expected = {}
-        for each in [*self.taken, *theirs_wins]:
-            values = changes.setdefault(each.mine.id, {})
-            expected[each.mine.id] = each.mine.revision
-            if each.aspect in _ASPECTS:
-                values |= {name: getattr(each.theirs, name) for name in _ASPECTS[each.aspect]}
-            else:
-                name = each.aspect.removeprefix(_COLUMN)
-                columns = {**values.get("columns", each.mine.columns), name: each.theirs.columns.get(name)}
-                values["columns"] = {name: text for name, text in columns.items() if text}
-        return Edit("Merge a colleague's work", changes, tuple(self.added), expected=expected)
+    fetch: Callable[[list[Photo]], None] | None = None
+
+    def store(self, project: Project) -> None:
+        edit = self.edit()
+        photos = [
+            *(item.photo for item in edit.added),
+            *(each.get("photo") for each in edit.changes.values()),
+        ]
+        if self.fetch:
+            self.fetch(list(filter(None, photos)))
+        super().store(project)
 
 
-def plan_merge(project: Project, other: Project) -> MergePlan:
-    base = other.settings.get(BASES, {}).get(project.settings.get(IDENTITY), {})
-    plan = MergePlan()
-    for id, theirs in other.items.items():
-        mine = project.items.get(id)
-        if mine is None:
-            if id not in base:  # or else it was removed here, on purpose
-                photo = theirs.photo and replace(
-                    theirs.photo, path=project.relative(other.locate(theirs.photo))
-                )
-                plan.added.append(replace(theirs, photo=photo))
-        elif id not in base and _origin(mine) != _origin(theirs):
-            plan.strangers.append(id)
-        else:
-            _compare(mine, theirs, base.get(id), plan)
-    check_count(len(project.items) + len(plan.added), other.path)
-    return plan
+def plan_merge(
+    project: Project, path: Path, restore: bool = False, progress: Progress = QUIET
+) -> MergeReport:
+    """Work out what their copy would change. Neither project is written to before the report's `store`."""
+    if is_pack(path):
+        pack = Pack(path, project)
+        theirs, relocated, fetch = pack.collection, pack.relocated, pack.fetch
+    else:
+        other = Project.read(path)
+        theirs, fetch = other.collection, None
 
+        def relocated(photo: Photo) -> Photo:
+            return replace(photo, path=project.relative(other.locate(photo)))
 
-def fingerprints(project: Project) -> dict[str, dict[str, str]]:
-    return {id: _said(item) for id, item in project.items.items()}
-
-
-def _compare(mine: Item, theirs: Item, base: Mapping[str, str] | None, plan: MergePlan) -> None:
-    here, there = _said(mine), _said(theirs)
-    # Two projects with no pack between them share only that both began empty.
-    then = base or {}
-    for aspect in dict.fromkeys([*here, *there]):
-        if there.get(aspect) in (here.get(aspect), then.get(aspect)):
-            continue
-        is_approved = aspect == "outline" and mine.status == Status.ACCEPTED != then.get("status")
-        is_untouched_here = here.get(aspect) == then.get(aspect) and not is_approved
-        (plan.taken if is_untouched_here else plan.conflicts).append(Difference(aspect, mine, theirs))
-
-
-def _origin(item: Item) -> tuple[object, ...]:
-    return (item.photo.digest, item.photo.page) if item.photo else (item.as_read.digest,)
-
-
-def _said(item: Item) -> dict[str, str]:
-    said = {
-        "class": item.label,
-        "outline": hashlib.sha256(f"{item.outline.digest}{item.recipe}".encode()).hexdigest()[:16],
-        "status": None if item.status == Status.UNREVIEWED else str(item.status),
-        "note": item.note,
-        "scale": item.scale and f"{item.scale} {item.unit}",
-        "group": None if item.group is None else item.group or "on its own",
-        **{_COLUMN + name: text for name, text in item.columns.items()},
-    }
-    return {aspect: text for aspect, text in said.items() if text}
+    merge = merge_collections(project.collection, theirs, path.name, relocated, restore)
+    check_count(len(merge.items), path)
+    report = MergeReport(merge, fetch=fetch)
+    report.remarks += remarks_on_copies(link_copies(project, merge, merge.added, progress), merge.items)
+    if gone := [
+        id for id in theirs.tombstones if id in project.items and theirs.has_removed(id, project.items[id])
+    ]:
+        report.remarks.append(f"They removed {count(len(gone), 'object')} that you keep: {some(gone, 20)}.")
+    return report

@@ -8,8 +8,9 @@ from typing import Any, Protocol
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.geometry.measurements import POWERS, measure
-from shapedesk.project.item import Item, Status
+from shapedesk.project.item import Item
 from shapedesk.project.project import Project
+from shapedesk.project.sources import fingerprint
 from shapedesk.workflows.columns import column_names
 
 _PARALLELS = 3
@@ -18,7 +19,7 @@ _LEADING = (
     *(f"parallel_{rank}" for rank in range(1, _PARALLELS + 1)),
     *("nothing_close", "status", "note", "outline_quality"),
 )
-_IMAGE = "image"
+FINGERPRINT, IMAGE = "fingerprint", "image"
 _OWN = " (catalogue)"
 _MEASUREMENT = re.compile(rf"({'|'.join(POWERS)})_.+")
 
@@ -48,7 +49,7 @@ def unit_of(item: Item) -> str:
 
 def measurements(item: Item) -> dict[str, float]:
     """In `unit_of(item)`. A fragment has no rim, foot or volume to measure."""
-    is_vessel = Recipe.from_json(item.recipe).vessel and item.status != Status.FRAGMENT
+    is_vessel = Recipe.from_json(item.recipe).vessel and not item.fragment
     return measure(item.outline, is_vessel, item.scale or 1.0)
 
 
@@ -64,13 +65,15 @@ def object_table(
     header = [
         *_LEADING,
         *(f"{name}_{unit}{POWERS[name] if POWERS[name] > 1 else ''}" for name, unit in keys),
-        _IMAGE,
+        FINGERPRINT,
+        IMAGE,
     ]
     names = column_names(project)
     rows = [
         [
             *_leading(item, (predictions or {}).get(item.id)),
             *(values.get(key) for key in keys),
+            fingerprint(item, names),
             item.photo.path if item.photo else "",
             *(item.columns.get(name, "") for name in names),
         ]
@@ -82,8 +85,8 @@ def object_table(
 
 def catalogue_name(name: str, header: Sequence[str]) -> str | None:
     """The catalogue's name for a column of an exported table, or None if shapedesk computed the column."""
-    is_before_image = _IMAGE not in header or header.index(name) < header.index(_IMAGE)
-    if name in (*_LEADING, _IMAGE) or (is_before_image and _MEASUREMENT.fullmatch(name)):
+    is_before_image = IMAGE not in header or header.index(name) < header.index(IMAGE)
+    if name in (*_LEADING, FINGERPRINT, IMAGE) or (is_before_image and _MEASUREMENT.fullmatch(name)):
         return None
     return name.removesuffix(_OWN)
 

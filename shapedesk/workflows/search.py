@@ -2,11 +2,14 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from shapedesk.core.errors import Ambiguous
 from shapedesk.core.limits import MAX_OBJECTS
 from shapedesk.core.wording import natural_order
+from shapedesk.formats.column_types import numbers_in
 from shapedesk.project.item import Item
 
 _order = lru_cache(2 * MAX_OBJECTS)(natural_order)
@@ -31,14 +34,15 @@ def search(items: Iterable[Item], query: str) -> list[Item]:
     return [item for item, text in texts if all(word in text for word in words)]
 
 
-def column_order(name: str) -> Callable[[Item], Any]:
-    """Numbers by value, then text, then empty cells."""
+def column_order(items: Iterable[Item], name: str) -> Callable[[Item], Any]:
+    """Numbers by value, then text and dates, then empty cells."""
+    numbers: dict[str, float] = {}
+    with suppress(Ambiguous):
+        numbers, _ = numbers_in((item.columns.get(name, "") for item in items), name)
 
     def key(item: Item) -> tuple[int, Any]:
         text = item.columns.get(name, "")
-        if text.lstrip("-").replace(".", "", 1).isdecimal() and "--" not in text:
-            return 0, float(text)
-        return (1, _order(text)) if text else (2, "")
+        return (0, numbers[text]) if text in numbers else (1, _order(text)) if text else (2, "")
 
     return key
 

@@ -13,6 +13,7 @@ from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.folders import cache_folder
 from shapedesk.formats.drawings import fitted
 from shapedesk.formats.images import read_image
+from shapedesk.formats.likeness import on_white
 from shapedesk.project.item import Item, Photo
 from shapedesk.project.project import Project
 
@@ -78,7 +79,5 @@ def _cut(project: Project, photo: Photo, view: np.ndarray) -> Image.Image:
 
 @lru_cache(2)
 def _read(file: Path, photo: Photo, longest: int) -> Image.Image:
-    image = Image.fromarray(read_image(file, photo.page, longest))
-    if image.mode == "RGBA":  # black lines on nothing would vanish in the dark theme
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-    return image.convert("RGB")
+    # Black lines on nothing would vanish in the dark theme.
+    return on_white(Image.fromarray(read_image(file, photo.page, longest))).convert("RGB")

@@ -1,6 +1,7 @@
 """From a recipe to the values that an object stores."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from shapedesk.extraction.pipeline import Extraction, Picture, correct
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.formats.images import read_image
 from shapedesk.geometry.outline import Outline
-from shapedesk.project.item import Photo
+from shapedesk.project.item import Item, Photo
 from shapedesk.project.project import Project
 
 _MEMORY_FOR_PICTURES = 2_000_000_000
@@ -37,6 +38,18 @@ def stored(extraction: Extraction, recipe: Recipe) -> dict[str, Any]:
 def corrected(original: Outline, recipe: Recipe) -> dict[str, Any]:
     """The same for imported coordinates, whose `original` is kept so that a correction can be changed."""
     return stored(correct(original, recipe), recipe) | {"original": original}
+
+
+def recipe_for_changed(item: Item, photo: Photo) -> Recipe:
+    """An object's recipe for a new version of its photograph. Hand work means nothing at another size."""
+    recipe, old = Recipe.from_json(item.recipe), item.photo or photo
+    if (photo.width, photo.height) == (old.width, old.height):
+        return recipe
+    pick = recipe.pick and (
+        recipe.pick[0] * photo.width / old.width,
+        recipe.pick[1] * photo.height / old.height,
+    )
+    return replace(Recipe().with_settings_of(recipe), by_hand=recipe.by_hand, pick=pick)
 
 
 def workers_for(pixel_counts: Iterable[int]) -> int:

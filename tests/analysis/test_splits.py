@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from shapedesk.analysis.grouping import accession_key, is_accession_column, linked, view_keys
 from shapedesk.analysis.sample import Sample
 from shapedesk.analysis.splits import folds, stratified_splits, thinned
+from shapedesk.formats.headers import VIEW_NAMES
 
 
 def test_each_class_gives_a_third_to_the_test_part():
@@ -65,7 +66,7 @@ def test_thinning_counts_twins_as_one():
     ],
 )
 def test_views_of_one_object_share_a_key(names):
-    keys = view_keys(names)
+    keys = view_keys(names, [None] * len(names), VIEW_NAMES)
     assert keys[0] is not None and len(set(keys)) == 1
 
 
@@ -84,7 +85,7 @@ def test_views_of_one_object_share_a_key(names):
     ],
 )
 def test_different_objects_do_not(names):
-    assert linked(2, [view_keys(names)]) == [0, 1]
+    assert linked(2, [view_keys(names, [None] * len(names), VIEW_NAMES)]) == [0, 1]
 
 
 def test_accession_numbers():

@@ -36,7 +36,7 @@ if kind == "distances":
 print("ready", flush=True)
 for n in itertools.count():
     if kind == "import":
-        run.import_files(project, project.path.parent / "more")
+        run.import_files(project, project.path.parent / "more", run.ImportOptions(restore=True))
         project.apply(Edit("Remove", removed=tuple(id for id in project.items if id.startswith("more"))))
     elif kind == "distances":
         distances(project, "srvf-open", {"points": 100 + n})

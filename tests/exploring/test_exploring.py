@@ -10,7 +10,7 @@ from PIL import Image
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.geometry.outline import Outline
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import Item, Status
+from shapedesk.project.item import Item, Part, Status
 from shapedesk.workflows.compare import distances
 from shapedesk.workflows.exploring import clusters, members, space
 from shapedesk.workflows.exploring.colouring import cloud_of
@@ -64,11 +64,11 @@ def test_views_copies_fragments_and_excluded_objects_sway_nothing(project):
     before, _ = results()
     extras = [
         replace(project.item("bowl0x"), id="copy"),
-        Item("view", blob(1), "bowl", group="one"),
-        Item("sherd", blob(2), "bowl", status=Status.FRAGMENT),
-        Item("out", blob(3), "bowl", status=Status.EXCLUDED),
+        Item("view", blob(1), "bowl", specimen="one"),
+        Item("sherd", blob(2), "bowl", part=Part.FRAGMENT),
+        Item("out", blob(3), "bowl", excluded=True),
     ]
-    project.apply(Edit("", {"bowl1x": {"group": "one"}}, added=tuple(extras)))
+    project.apply(Edit("", {"bowl1x": {"specimen": "one"}}, added=tuple(extras)))
     after, shown = results()
     assert all(new == pytest.approx(old) for old, new in zip(before, after, strict=True))
     assert shown[20:] == ["copy", "view", "sherd"]

@@ -120,7 +120,7 @@ def test_tps_keeps_to_what_both_r_readers_take(tmp_path):
     ]
     export_outlines(made(tmp_path, items), tmp_path / "o.tps")
     lines = (tmp_path / "o.tps").read_text().splitlines()
-    assert [line for line in lines if "=" in line] == ["LM=300", "ID=lmiiia", "LM=300", "ID=b"]
+    assert [line for line in lines if "=" in line] == ["LM=300", "ID=lmIIIA", "LM=300", "ID=b"]
     assert all(set(line) <= set("0123456789. ") and line.count(" ") == 1 for line in lines if "=" not in line)
 
 

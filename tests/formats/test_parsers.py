@@ -8,7 +8,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from shapedesk.formats.cells import clean, escaped, numbers
+from shapedesk.formats.cells import clean, escaped
+from shapedesk.formats.numbers import Coordinates
 from shapedesk.formats.writing import distinct_names
 from tests.files import bring, project_of
 
@@ -69,7 +70,10 @@ NAMES = (f"file{number}" for number in itertools.count())
     [
         (".csv", TABLES),
         (".tps", TPS),
-        *((suffix, st.binary()) for suffix in (".csv", ".tps", ".xlsx", ".png")),
+        *(
+            (suffix, st.binary())
+            for suffix in (".csv", ".tps", ".xlsx", ".png", ".nts", ".roi", ".json", ".zip")
+        ),
     ],
 )
 def test_any_file_gives_objects_or_a_message(tmp_path, suffix, contents):
@@ -93,13 +97,14 @@ def test_any_file_gives_objects_or_a_message(tmp_path, suffix, contents):
 )
 def test_numbers_read_the_same_in_any_country(values, marks):
     written = [f"{value:,.2f}".translate(str.maketrans(".,", marks)) for value in values]
-    assert numbers(written).tolist() == values
+    assert Coordinates(None, "").read(written).tolist() == values
 
 
 @given(st.text("=+-@'1a.(", max_size=6))
 def test_escaped_text_is_no_formula_and_comes_back(text):
     assert clean(escaped(text)) == text
-    assert not re.match("[=+@-]", escaped(text)) or np.isfinite(float(text))
+    # What stays as it is holds no call, and no second operator.
+    assert not re.match("[=+@-]", escaped(text)) or re.fullmatch(r"-+|[-+]\.?\d[\d.]*(a[-a1.]*)?", text)
 
 
 @given(st.lists(st.one_of(st.text(max_size=300), st.sampled_from(["..", "CON", "a", "A", "a/b", "a_b"]))))

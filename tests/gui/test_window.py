@@ -10,8 +10,8 @@ from shapedesk.core.folders import home_folder
 from shapedesk.gui import sharing, theme
 from shapedesk.gui.application import report_error
 from shapedesk.gui.importing.catalogue_dialog import CatalogueDialog
+from shapedesk.gui.importing.change_list import ChangesDialog
 from shapedesk.gui.importing.flow import IMPORT
-from shapedesk.gui.importing.merge_dialog import MergeDialog
 from shapedesk.gui.pages import PAGES
 from shapedesk.project.project import Project
 from shapedesk.project.store import Store
@@ -63,7 +63,7 @@ def test_a_dropped_folder_and_catalogue_are_previewed_and_undone(user, tmp_path)
     dialog = user.dialog(CatalogueDialog)
     user.settle()
     assert dialog.summary.text().startswith("1 of your 2 objects")
-    assert dialog.tabs.tabText(1) == "Rows without an object (1)"
+    assert dialog.tabs.tabText(2) == "Rows without an object (1)"
     dialog.label_column.setFocus()
     user.key("End")
     user.settle()
@@ -100,7 +100,7 @@ def test_an_edit_that_cannot_be_stored_is_said_kept_and_stored_later(user, tmp_p
     document = user.open(project_of(tmp_path, "a"))
     banner = user.window.workspace.saving_banner
 
-    def refuse(store, edit):
+    def refuse(store, edit, seen):
         raise ShapedeskError("The disk is full.")
 
     with monkeypatch.context() as full:
@@ -150,10 +150,11 @@ def test_a_pack_goes_out_and_a_conflict_is_settled(user, tmp_path):
     document.edit(assign(document.project, "a", "mine"))
     sharing.ask_to_merge(user.window.workspace)
     user.choose_file(theirs.path)
-    dialog = user.dialog(MergeDialog)
-    assert dialog.model.rowCount() == 1
-    user.press("Tick all", dialog)
+    dialog = user.dialog(ChangesDialog)
+    assert [line.outcome for line in dialog.changes.model.lines] == ["conflict", "filled in"]
+    user.press("Take all the new ones", dialog)
     user.click(dialog.confirm)
+    user.settle()
     assert labels(document.project) == {"a": "theirs", "b": "theirs"}
 
 

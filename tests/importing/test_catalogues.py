@@ -94,7 +94,9 @@ def test_rows_that_disagree_change_only_what_they_agree_on(tmp_path, project):
 def test_a_class_set_by_hand_is_replaced_only_when_asked(tmp_path, project):
     project.apply(assign(project, ["7"], "mine"))
     file = write(tmp_path / "finds.csv", [HEADER, *ROWS])
-    assert "set by hand" in bring(project, file).skipped[0]
+    assert [(each.id, each.old, each.new) for each in bring(project, file).conflicts] == [
+        ("7", "mine", "Tuza")
+    ]
     assert labels(project) == {**CLASSES, "7": "mine"}
     bring(project, file, overwrite=True)
     assert labels(project) == CLASSES

@@ -109,7 +109,11 @@ def test_a_bad_object_is_named_with_its_line_and_the_rest_come_in(tmp_path, empt
             "\t",
             "thousands",
         ),
-        ([["site", "pot", "x", "y"], *(["north", id, x, y] for id, _, x, y in ROWS)], ",", "--id-column"),
+        (
+            [["site", "pot", "x", "y"], *(["north", id, x, y] for id, _, x, y in ROWS)],
+            ",",
+            "site or pot could name",
+        ),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(tmp_path, empty_project, rows, separator, cause):
@@ -172,6 +176,6 @@ def test_several_curves_need_a_choice_and_are_joined_end_to_end(tmp_path, empty_
     ring = lobed() * 100 + 200
     rows = [*tps(ring[::20], "LM"), ["CURVES=2"], *tps(ring[:30]), *tps(ring[:29:-1]), ["ID=skull"]]
     file = write(tmp_path / "skull.tps", rows, " ")
-    assert "--tps-parts" in bring(empty_project, file).skipped[0]
+    assert bring(empty_project, file).questions[0].option == "tps_parts"
     bring(empty_project, file, tps_parts="curves")
     assert np.array_equal(empty_project.items["skull"].outline.points, ring)

@@ -8,7 +8,7 @@ from shapely import Polygon
 
 from shapedesk.core.progress import Cancelled, Progress
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import Status
+from shapedesk.project.item import Review
 from shapedesk.project.project import Project
 from shapedesk.workflows.importing.run import import_files
 from shapedesk.workflows.labels import assign
@@ -147,7 +147,7 @@ def test_a_name_in_the_other_unicode_form_is_the_same_file(tmp_path, empty_proje
 def test_a_changed_photograph_is_traced_again_unless_its_outline_was_accepted(tmp_path, empty_project):
     files = [photograph(tmp_path / f"{name}.png", 5, seed) for seed, name in enumerate("ab")]
     bring(empty_project, *files)
-    empty_project.apply(Edit.of("Accept", ["b"], status=Status.ACCEPTED))
+    empty_project.apply(Edit.of("Accept", ["b"], review=Review.ACCEPTED))
     accepted = empty_project.items["b"].outline
     for file in files:
         silhouette(TRUTH).save(file)

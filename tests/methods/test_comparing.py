@@ -21,7 +21,7 @@ from shapedesk.methods.waiting import patiently
 from shapedesk.project import distance_cache
 from shapedesk.project.distance_cache import trim_cache
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import Item, Status
+from shapedesk.project.item import Item
 from shapedesk.workflows import pairs
 from shapedesk.workflows.compare import distances, embed, pair_distances
 from tests.methods.shapes import blob, items_of
@@ -203,7 +203,7 @@ def run(project, *arguments):
 def test_the_command_writes_the_matrix_with_the_flags_given(empty_project, tmp_path):
     names = ['pot, "tall"', "=1+1", "κρατήρ %d"]
     added = [Item(name, item.outline) for name, item in zip(names, ITEMS, strict=False)]
-    empty_project.apply(Edit("Import", added=(*added, Item("left out", blob(9), status=Status.EXCLUDED))))
+    empty_project.apply(Edit("Import", added=(*added, Item("left out", blob(9), excluded=True))))
     result = run(
         empty_project, "--method", "procrustes", "--points", 50, "--mirror", "-o", tmp_path / "m.csv"
     )

@@ -11,7 +11,7 @@ from shapedesk.workflows.merging import plan_merge
 from shapedesk.workflows.packing import open_or_unpack, pack, save_copy
 from shapedesk.workflows.reconnect import missing_photographs, reconnect
 from shapedesk.workflows.thumbnails import thumbnail
-from tests.files import bring, labels, photograph, project_of, sorted_folder
+from tests.files import bring, labels, merged, photograph, project_of, sorted_folder
 
 
 @pytest.fixture
@@ -58,17 +58,27 @@ def test_a_colleagues_work_comes_back_and_only_clashes_are_conflicts(project, tm
     project.apply(assign(project, ["s1", "t0"], "mine"))
     project.apply(Edit("Remove", removed=("t1",)))
 
-    plan = plan_merge(project, open_or_unpack(tmp_path / "back.zip"))
-    assert [(each.mine.id, each.words()) for each in plan.conflicts] == [("t0", ("mine", "theirs"))]
-    project.apply(plan.edit())
+    report = plan_merge(project, tmp_path / "back.zip")
+    assert [(each.id, each.old, each.new) for each in report.conflicts] == [("t0", "mine", "theirs")]
+    report.store(project)
     assert labels(project) == {"s0": "theirs", "s1": "mine", "t0": "mine", "extra": None}
     assert project.items["s1"].columns == {"site": "north"}
     assert not missing_photographs(project)
-    plan = plan_merge(project, theirs)
-    project.apply(plan.edit(plan.conflicts))
+    # Only the photograph that was lacking is unpacked, and beside the project.
+    assert [file.name for file in (project.path.parent / "back").rglob("*.png")] == ["extra.png"]
+    merged(project, theirs, keep="theirs")
     assert project.items["t0"].label == "theirs"
 
 
-def test_another_object_under_the_same_id_is_not_merged(project, tmp_path):
-    plan = plan_merge(project, project_of(tmp_path, ["s0"]))
-    assert (plan.strangers, bool(plan.edit())) == (["s0"], False)
+def test_another_object_under_the_same_id_comes_in_under_its_own(project, tmp_path):
+    theirs, before = project_of(tmp_path, ["s0"]), project.items["s0"]
+    assert merged(project, theirs).added == ["colleague/s0"]
+    theirs.apply(assign(theirs, ["s0"], "later"))
+    assert not merged(project, theirs).added
+    assert (project.items["s0"], project.items["colleague/s0"].label) == (before, "later")
+
+
+def test_packing_writes_nothing_to_the_project(project, tmp_path):
+    before = project.path.read_bytes()
+    pack(project, tmp_path / "pack.zip")
+    assert project.path.read_bytes() == before

@@ -13,7 +13,7 @@ from shapedesk.core.errors import ShapedeskError
 from shapedesk.geometry.outline import Landmark, Outline
 from shapedesk.project import backups, schema
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import Item, LabelSource, Photo, Status
+from shapedesk.project.item import Item, LabelSource, Photo, Review
 from shapedesk.project.project import Project, Snapshot
 from tests.files import labels, project_of
 
@@ -26,7 +26,7 @@ ITEMS = (
         Outline.of(SQUARE, landmarks=[Landmark("start", 4, 4)]),
         label="Capulí",
         label_source=LabelSource.HAND,
-        status=Status.ACCEPTED,
+        review=Review.ACCEPTED,
         note="陶器",
         photo=Photo("pots/a.tif", "0f", 1234, 640, 480, 1),
         placement=(0.0, -1.0, 5.0, 1.0, 0.0, 0.0),
@@ -35,7 +35,7 @@ ITEMS = (
         reasons=("weak edge",),
         scale=0.25,
         unit="cm",
-        group="grave 1",
+        specimen="grave 1",
         columns={"site": "007"},
     ),
     Item(

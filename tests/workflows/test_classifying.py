@@ -7,7 +7,7 @@ from shapedesk.core.errors import ShapedeskError
 from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.overlay import overlay
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import LabelSource, Status
+from shapedesk.project.item import LabelSource
 from shapedesk.workflows.classifying import measuring
 from shapedesk.workflows.classifying.classify import classify, confirm
 from shapedesk.workflows.classifying.evaluate import evaluate
@@ -21,7 +21,7 @@ from tests.flowers import flower, flowers, project_with
 )
 def test_new_objects_get_their_class_and_a_stranger_has_nothing_close(tmp_path, method, classifier):
     new = [flower("three", 3, 1, None), flower("five", 5, 2, None), flower("eight", 8, 3, None)]
-    project = project_with(tmp_path, [*flowers(8), *new, flower("fake", 3, 4, status=Status.EXCLUDED)])
+    project = project_with(tmp_path, [*flowers(8), *new, flower("fake", 3, 4, excluded=True)])
     result = classify(project, method, classifier)
     said = result.predictions
     assert (said["three"].label, said["five"].label) == ("petals 3", "petals 5")

@@ -129,7 +129,7 @@ def test_a_scale_bar_holds_for_its_plate_but_spares_a_scale_of_another_origin(tm
 @pytest.mark.parametrize("text", ["", "tall", "0", "-3", "nan", "inf", "1e400", "1,2,3"])
 def test_a_length_must_be_a_number_above_nothing(text):
     with pytest.raises(ShapedeskError):
-        length_in(text)
+        length_in(text, "cm")
 
 
 @given(st.floats(0, 2 * np.pi), st.floats(-30, 30), st.floats(-30, 30), st.floats(1, 1000))

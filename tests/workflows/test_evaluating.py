@@ -9,7 +9,7 @@ from sklearn.metrics import confusion_matrix, f1_score
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Cancelled, Progress
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import Status
+from shapedesk.project.item import Part, Status
 from shapedesk.workflows import groups
 from shapedesk.workflows.classifying.evaluate import evaluate, learning_curve, rank_methods
 from shapedesk.workflows.classifying.expert import export_expert_test, score_expert_test
@@ -99,8 +99,8 @@ def test_who_takes_part(tmp_path):
     others = [
         flower("lonely", 6, 0),
         flower("new", 3, 1, None),
-        flower("sherd", 3, 2, status=Status.FRAGMENT),
-        flower("fake", 3, 3, status=Status.EXCLUDED),
+        flower("sherd", 3, 2, part=Part.FRAGMENT),
+        flower("fake", 3, 3, excluded=True),
     ]
     result = evaluate(project_with(tmp_path, [*flowers(3), *others]), "fourier", splits=2)
     assert len(result.plan.examples.items) == 9

@@ -1,4 +1,4 @@
-"""Previews how a catalogue joins the objects, and lets the user change the columns and the encoding."""
+"""Previews how a catalogue joins the objects and what it changes, and lets the user choose its columns."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,32 +6,38 @@ from typing import Any
 
 from PySide6.QtCore import QStringListModel
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QListView, QTableView, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QListView, QTableView, QTabWidget, QWidget
 
+from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Progress
 from shapedesk.core.wording import count, some
-from shapedesk.formats.tables import read_sheets
+from shapedesk.formats.tables import WORKBOOK_SUFFIXES
 from shapedesk.formats.text import ENCODINGS
+from shapedesk.formats.workbooks import read_workbook
 from shapedesk.gui.dialogs import Dialog
 from shapedesk.gui.document import Document
+from shapedesk.gui.importing.change_list import ChangeList
+from shapedesk.gui.importing.question_dialog import QuestionDialog
 from shapedesk.gui.widgets.basics import choice, column, label, row, viewing
 from shapedesk.project.project import Project
-from shapedesk.workflows.importing.catalogue import CataloguePlan, plan_catalogue
+from shapedesk.workflows.importing.catalogue import Joined
+from shapedesk.workflows.importing.join import called
 from shapedesk.workflows.importing.options import ImportOptions
-from shapedesk.workflows.importing.run import chosen_sheets
+from shapedesk.workflows.importing.report import ImportReport
+from shapedesk.workflows.importing.run import plan_import
 
 _KIND = "catalogue preview"
 _ROWS_SHOWN = 100
 _COLUMNS_SHOWN = 30
-_LISTS = ("Rows without an object", "Objects without a row", "Rows that disagree", "Classes set by hand")
+_LISTS = ("Rows without an object", "Objects without a row", "Rows that disagree")
 
 
 class CatalogueDialog(Dialog):
-    def __init__(self, parent: QWidget, document: Document, path: Path) -> None:
+    def __init__(self, parent: QWidget, document: Document, path: Path, came_with: list[Path]) -> None:
         super().__init__(parent, "Join a catalogue", "Join")
-        self.resize(860, 580)
+        self.resize(960, 620)
         self._document, self._path = document, path
-        self.options = ImportOptions()
+        self.options = ImportOptions(came_with=came_with, dry_run=True)
         self.sheet = choice(
             {}, lambda: self._plan(sheet=self.sheet.currentData(), id_column=None, label_column=None)
         )
@@ -42,30 +48,30 @@ class CatalogueDialog(Dialog):
             lambda: self._plan(encoding=self.encoding.currentData()),
             "Change this if accents look wrong",
         )
-        self.overwrite = QCheckBox("Replace classes that were set by hand")
-        self.overwrite.clicked.connect(lambda is_on: self._plan(overwrite=is_on))
         self.summary = label("Reading…", "heading", wrap=True)
 
+        self.changes = ChangeList()
         self._matched = QStandardItemModel(self)
         table = viewing(QTableView(wordWrap=False, showGrid=False), self._matched)
         table.horizontalHeader().setDefaultSectionSize(140)
         self.tabs = QTabWidget()
-        self.tabs.addTab(table, "Matched")
+        self.tabs.addTab(self.changes, "Changes")
+        self.tabs.addTab(table, "Its rows")
         self._lists = [QStringListModel(self) for _ in _LISTS]
         for title, model in zip(_LISTS, self._lists, strict=True):
-            self.tabs.addTab(viewing(QListView(uniformItemSizes=True), model), title)
+            self.tabs.setTabVisible(
+                self.tabs.addTab(viewing(QListView(uniformItemSizes=True), model), title), False
+            )
 
         left, self._right = QFormLayout(), QFormLayout()
         left.addRow("Column that names the object", self.id_column)
         left.addRow("Column that is the class", self.label_column)
         self._right.addRow("Sheet", self.sheet)
         self._right.addRow("Encoding", self.encoding)
+        self._right.setRowVisible(self.sheet, False)
+        self._right.setRowVisible(self.encoding, path.suffix.lower() not in WORKBOOK_SUFFIXES)
         self.finished.connect(lambda: document.jobs.cancel(_KIND))
-        self.show_with(
-            column(
-                label(path.name, "title"), row(left, 16, self._right), self.summary, self.tabs, self.overwrite
-            )
-        )
+        self.show_with(column(label(path.name, "title"), row(left, 16, self._right), self.summary, self.tabs))
         self._plan()
 
     def _plan(self, **chosen: Any) -> None:
@@ -73,54 +79,70 @@ class CatalogueDialog(Dialog):
         self.confirm.setEnabled(False)
         path = self._path
 
-        def work(project: Project, progress: Progress) -> tuple[list[str], CataloguePlan]:
-            sheets = [sheet.name for sheet in read_sheets(path, options.encoding)]
-            return sheets, plan_catalogue(project, chosen_sheets(path, options), options)
+        def work(project: Project, progress: Progress) -> tuple[list[str], ImportReport]:
+            report = plan_import(project, [path], options, progress)
+            if not (report.catalogues or report.questions):
+                raise ShapedeskError(" ".join(report.skipped[:1]))
+            is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
+            return [sheet.name for sheet in read_workbook(path)] if is_workbook else [], report
 
         self._document.run(_KIND, work, lambda result: self._show(*result), on_error=self.summary.setText)
 
-    def _show(self, sheets: list[str], plan: CataloguePlan) -> None:
-        join = plan.joins[0]
-        numbered: dict[str, object] = {name: str(number) for number, name in enumerate(join.names, 1)}
+    def _show(self, sheets: list[str], report: ImportReport) -> None:
+        if report.questions:
+            asked = QuestionDialog(self, question := report.questions[0])
+            asked.accepted.connect(lambda: self._plan(**{question.option: asked.answer}))
+            asked.rejected.connect(self.reject)
+            return
+        joined = report.catalogues[0]
+        self._show_choices(sheets, joined)
+        self._show_rows(joined)
+        self.changes.show_report(report)
+        self.tabs.setTabText(0, f"Changes ({self.changes.model.rowCount():,})")
+        if not joined.matched:
+            self.tabs.setCurrentIndex(1)
+        total = count(len(self._document.items), "object")
+        advice = (
+            report.forecast() if joined.matched else "Choose the column that holds their ids or file names."
+        )
+        self.summary.setText(f"{joined.matched:,} of your {total} have a row. {advice}")
+        self.confirm.setEnabled(bool(joined.matched))
+
+    def _show_choices(self, sheets: list[str], joined: Joined) -> None:
+        join = joined.join
+        columns: dict[str, object] = {name: called(join.header, at) for at, name in enumerate(join.names)}
         _refill(
             self.sheet, {"Every sheet that fits": None, **{name: name for name in sheets}}, self.options.sheet
         )
-        _refill(self.id_column, numbered, str(join.id_column + 1))
-        _refill(
-            self.label_column,
-            {"None": "", **numbered},
-            "" if join.label_column is None else str(join.label_column + 1),
-        )
+        _refill(self.id_column, columns, called(join.header, join.id_column))
+        label_column = "" if join.label_column is None else called(join.header, join.label_column)
+        _refill(self.label_column, {"None": "", **columns}, label_column)
         self._right.setRowVisible(self.sheet, len(sheets) > 1)
-        self._right.setRowVisible(self.encoding, bool(join.sheet.encoding))
+        self.encoding.setCurrentIndex(max(self.encoding.findData(self.options.encoding), 0))
 
+    def _show_rows(self, joined: Joined) -> None:
         self._matched.clear()
-        self._matched.setHorizontalHeaderLabels(["Object", *join.names[:_COLUMNS_SHOWN]])
-        rows = [cells for _, cells in join.rows if join.ids(cells)] or [cells for _, cells in join.rows]
+        self._matched.setHorizontalHeaderLabels(["Object", *joined.join.names[:_COLUMNS_SHOWN]])
+        rows = [(ids, cells) for ids, (_, cells) in zip(joined.objects, joined.join.rows, strict=True)]
+        rows = [each for each in rows if each[0]] or rows
         # Rows with accents come first, since they show whether the encoding is right.
-        for cells in sorted(rows, key=lambda cells: "".join(cells).isascii())[:_ROWS_SHOWN]:
+        for ids, cells in sorted(rows, key=lambda each: "".join(each[1]).isascii())[:_ROWS_SHOWN]:
             self._matched.appendRow(
-                [QStandardItem(text) for text in (some(join.ids(cells), 2), *cells[:_COLUMNS_SHOWN])]
+                [QStandardItem(str(text)) for text in (some(ids, 2), *cells[:_COLUMNS_SHOWN])]
             )
         found = (
-            plan.unmatched_rows,
-            plan.unmatched_objects,
-            plan.disputed_classes + plan.disputed_cells,
-            plan.protected,
+            joined.unmatched_rows,
+            joined.unmatched_objects,
+            joined.disputed_classes + joined.disputed_cells,
         )
-        for tab, (title, model, lines) in enumerate(zip(_LISTS, self._lists, found, strict=True), 1):
-            model.setStringList(lines)
+        for tab, (title, model, lines) in enumerate(zip(_LISTS, self._lists, found, strict=True), 2):
+            model.setStringList([str(line) for line in lines])
             self.tabs.setTabText(tab, f"{title} ({len(lines):,})")
             self.tabs.setTabVisible(tab, bool(lines))
-        self.overwrite.setVisible(bool(plan.protected) or self.options.overwrite)
-        total = count(len(self._document.items), "object")
-        advice = "" if plan.matched else " Choose the column that holds their ids or file names."
-        self.summary.setText(f"{plan.matched:,} of your {total} have a row.{advice}")
-        self.confirm.setEnabled(bool(plan.matched))
 
 
 def _refill(box: QComboBox, options: dict[str, object], current: object) -> None:
     box.clear()
     for text, value in options.items():
-        box.addItem(text, value)
+        box.addItem(str(text), value)
     box.setCurrentIndex(max(box.findData(current), 0))

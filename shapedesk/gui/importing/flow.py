@@ -1,28 +1,32 @@
 """From files that were dropped or chosen, through the dialogs, to objects in the project."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
+from shapedesk.core.progress import Progress
 from shapedesk.core.wording import some
 from shapedesk.gui.dialogs import tell
-from shapedesk.gui.document import Document
 from shapedesk.gui.importing.catalogue_dialog import CatalogueDialog
+from shapedesk.gui.importing.change_list import ChangesDialog
 from shapedesk.gui.importing.import_dialog import ImportDialog
+from shapedesk.gui.importing.outcome import IMPORT, PROBLEMS_SHOWN, announce, store
+from shapedesk.gui.importing.question_dialog import QuestionDialog
 from shapedesk.gui.jobs import Request
+from shapedesk.gui.workspace import Workspace
 from shapedesk.project.project import Project
-from shapedesk.workflows.importing.options import ImportOptions, ImportReport
+from shapedesk.workflows.importing.options import ImportOptions
 from shapedesk.workflows.importing.preview import Preview, preview, suggested_project
-from shapedesk.workflows.importing.run import import_files
+from shapedesk.workflows.importing.report import ImportReport, Question
+from shapedesk.workflows.importing.run import plan_import
 
 if TYPE_CHECKING:
     from shapedesk.gui.window import Window
 
-IMPORT = "import"
-_PROBLEMS_SHOWN = 4
 _PATIENCE_MILLISECONDS = 300
 
 
@@ -32,6 +36,8 @@ class ImportFlow:
     def __init__(self, window: "Window", paths: Sequence[Path]) -> None:
         self._window, self._paths = window, list(paths)
         self._catalogues: list[Path] = []
+        self._options = ImportOptions()
+        self._unanswered: set[Path] = set()
 
     def start(self) -> None:
         window = self._window
@@ -43,12 +49,17 @@ class ImportFlow:
                 Request("preview", partial(preview, self._paths), self._ask, "Looking at the files")
             )
 
+    @property
+    def _workspace(self) -> Workspace:
+        assert self._window.workspace
+        return self._window.workspace
+
     def _ask(self, found: Preview) -> None:
         window, document = self._window, self._window.document
         self._catalogues = found.catalogues
-        paths = [path for path in self._paths if path not in found.catalogues]
+        self._paths = paths = [path for path in self._paths if path not in found.catalogues]
         if not paths and document:
-            self._join_next(document)
+            self._join_next()
         elif not paths:
             tell(
                 window,
@@ -56,43 +67,76 @@ class ImportFlow:
             )
         elif not (found.survey.photographs or found.survey.data):
             nothing = f"There are no photographs or outlines in {some([path.name for path in paths])}."
-            tell(window, "\n\n".join([nothing, *found.survey.refused[:_PROBLEMS_SHOWN]]))
+            tell(window, "\n\n".join([nothing, *found.survey.refused[:PROBLEMS_SHOWN]]))
         else:
             dialog = ImportDialog(
                 window, found, document.project if document else None, suggested_project(paths)
             )
-            dialog.accepted.connect(lambda: self._begin(paths, dialog.options(), dialog.target))
+            dialog.accepted.connect(lambda: self._begin(dialog.options(), dialog.target))
 
-    def _begin(self, paths: list[Path], options: ImportOptions, target: Path) -> None:
+    def _begin(self, options: ImportOptions, target: Path) -> None:
+        self._options = options
         if self._window.document:
-            self._run(self._window.document, paths, options)
+            self._run()
             return
 
         def begin(project: Project) -> None:
-            self._run(self._window.show_project(project, looks_for_photographs=False), paths, options)
+            self._window.show_project(project, looks_for_photographs=False)
+            self._run()
 
         self._window.jobs.start(Request("open", lambda _: Project.open(target, create=True), begin))
 
-    def _run(self, document: Document, paths: list[Path], options: ImportOptions) -> None:
-        document.run(
-            IMPORT,
-            lambda project, progress: import_files(project, paths, options, progress),
-            partial(self._report, document),
-            "Importing",
+    def _run(self) -> None:
+        paths, options = self._paths, self._options
+
+        def work(project: Project, progress: Progress) -> ImportReport:
+            report = plan_import(project, paths, options, progress)
+            if not report.merge.needs_review:
+                report.store(project)
+            return report
+
+        self._workspace.document.run(IMPORT, work, self._review, "Importing")
+
+    def _review(self, report: ImportReport) -> None:
+        workspace, go_on = self._workspace, partial(self._ask_next, report.questions, False)
+        if not report.merge.needs_review:
+            announce(workspace, report, go_on)
+            return
+        dialog = ChangesDialog(self._window, "This import changes objects that you have", report)
+        dialog.accepted.connect(lambda: store(workspace, dialog.changes.settle(), go_on))
+        dialog.rejected.connect(
+            lambda: workspace.document.run(IMPORT, lambda project, _: report.decline(project))
         )
 
-    def _report(self, document: Document, report: ImportReport) -> None:
-        document.said.emit(report.summary)
-        if report.skipped:
-            text = "\n\n".join([report.summary, *report.skipped[:_PROBLEMS_SHOWN]])
-            tell(self._window, text, report.skipped + report.remarks).finished.connect(
-                lambda: self._join_next(document)
-            )
-        else:
-            self._join_next(document)
+    def _ask_next(self, questions: Sequence[Question], has_answers: bool) -> None:
+        """Put each question, and then import again with the answers."""
+        questions = [each for each in questions if each.path not in self._unanswered]
+        if not questions:
+            self._run() if has_answers else self._join_next()
+            return
+        first, *rest = questions
+        values = [choice.value for choice in first.choices]
+        alike = [
+            each for each in rest if each.option == first.option and [c.value for c in each.choices] == values
+        ]
+        dialog = QuestionDialog(self._window, first, len(alike))
 
-    def _join_next(self, document: Document) -> None:
+        def go_on(is_answered: int) -> None:
+            covered = [first, *alike] if dialog.for_all.isChecked() else [first]
+            if is_answered:
+                answers = dict(self._options.answers)
+                for each in covered:
+                    answers[each.path] = {**answers.get(each.path, {}), each.option: dialog.answer}
+                self._options = replace(self._options, answers=answers)
+            else:
+                self._unanswered.update(each.path for each in covered)
+            self._ask_next([each for each in rest if each not in covered], has_answers or bool(is_answered))
+
+        dialog.finished.connect(go_on)
+
+    def _join_next(self) -> None:
         if self._catalogues:
-            path = self._catalogues.pop(0)
-            dialog = CatalogueDialog(self._window, document, path)
-            dialog.accepted.connect(lambda: self._run(document, [path], dialog.options))
+            workspace = self._workspace
+            dialog = CatalogueDialog(self._window, workspace.document, self._catalogues.pop(0), self._paths)
+            dialog.accepted.connect(lambda: store(workspace, dialog.changes.settle(), self._join_next))
+            dialog.rejected.connect(self._join_next)

@@ -6,7 +6,6 @@ from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QFormLayout, QListView, QWidget
 
 from shapedesk.core.wording import count, natural_order, some
-from shapedesk.formats.tps import CURVES, LANDMARKS
 from shapedesk.gui.dialogs import Dialog, ask_save
 from shapedesk.gui.widgets.basics import button, choice, column, label, row, switch, viewing
 from shapedesk.project.project import SUFFIX, Project
@@ -50,8 +49,6 @@ class ImportDialog(Dialog):
                 box.setChecked(is_set or box.isChecked())
                 box.setEnabled(box.isEnabled() and not is_set)
 
-        curves: dict[str, object] = {f"Curve {n} alone": str(n) for n in range(1, found.most_curves + 1)}
-        self.parts = choice({"All curves, joined end to end": CURVES, **curves, "The landmarks": LANDMARKS})
         self.unit = choice(dict(_UNITS))
         headers: dict[str, object] = {"Find it by its header": None, **{name: name for name in found.headers}}
         self.id_column, self.label_column = choice(headers), choice(headers)
@@ -59,7 +56,6 @@ class ImportDialog(Dialog):
         form = QFormLayout()
         for is_shown, text, field in (
             (survey.depth > 1, "Folders that are classes", self.level),
-            (found.most_curves > 1, "The outline is", self.parts),
             (len(found.headers) > 2, "Column of ids", self.id_column),
             (len(found.headers) > 2, "Column of classes", self.label_column),
             (found.has_scales or found.has_outlines, "Unit of length", self.unit),
@@ -94,12 +90,16 @@ class ImportDialog(Dialog):
             upright=self.upright.isChecked(),
             split=self.split.isChecked(),
             open=self.is_open.isChecked(),
-            class_level=self.level.currentData(),
+            class_level=self.level.currentData() if self._is_level_chosen else None,
             id_column=self.id_column.currentData(),
             label_column=self.label_column.currentData(),
-            tps_parts=self.parts.currentData() if self.parts.count() > 3 else None,
             unit=self.unit.currentData(),
         )
+
+    @property
+    def _is_level_chosen(self) -> bool:
+        """The usual level is no choice, and so does not sort the objects that are there already again."""
+        return bool(self._survey.depth) and self.level.currentData() != self._survey.likely_level
 
     def _vessels_stand_upright(self, is_vessel: bool) -> None:
         self.upright.setChecked(is_vessel)

@@ -186,12 +186,12 @@ class _Tiles(QStyledItemDelegate):
         if picture := document.thumbnails.of(item):
             painter.drawPixmap(square, picture)
         painter.setOpacity(1)
-        if item.status in BADGES:
-            badge = QRect(square.right() - 23, square.top() + 3, 21, 21)
+        for number, status in enumerate((each for each in item.marks if each in BADGES), 1):
+            badge = QRect(square.right() - 23 * number, square.top() + 3, 21, 21)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.field))
             painter.drawEllipse(badge)
-            icon(*BADGES[item.status]).paint(painter, badge.adjusted(2, 2, -2, -2))
+            icon(*BADGES[status]).paint(painter, badge.adjusted(2, 2, -2, -2))
 
         marked, first, second = self._gallery.caption(item)
         height = option.fontMetrics.height()

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from shapedesk.gui.theme import icon
-from shapedesk.gui.widgets.basics import STRETCH, button, column, label, menu_text, row
+from shapedesk.gui.widgets.basics import STRETCH, action, button, column, label, menu_text, row, tool_button
 
 
 class _Notice(QFrame):
@@ -50,13 +50,15 @@ class EmptyState(_Notice):
 class Banner(_Notice):
     """A strip across the top of a page. It hides when it has nothing to say."""
 
-    def __init__(self) -> None:
+    def __init__(self, can_be_dismissed: bool = False) -> None:
         super().__init__(primary=False)
         self.setProperty("role", "banner")
         picture = label()
         picture.setPixmap(icon("information-outline", "warning").pixmap(18, 18))
         layout = row(4, picture, self.text, self.button, margin=5)
         layout.setStretchFactor(self.text, 1)
+        if can_be_dismissed:
+            layout.addWidget(tool_button(action(self, "Dismiss", self.hide, icon_name="close")))
         self.setLayout(layout)
         self.hide()
 

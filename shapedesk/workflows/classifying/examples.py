@@ -35,8 +35,8 @@ def gather(project: Project, group_by: str | None, label_column: str | None, sco
         labels = column_values(project, label_column)
     else:
         labels = {id: item.label for id, item in project.items.items()}
-    twins = group_keys(project)
-    groups = group_keys(project, group_by) if group_by else twins
+    twins = group_keys(project, None, labels)
+    groups = group_keys(project, group_by, labels) if group_by else twins
 
     def sample_of(items: Sequence[Item]) -> Sample:
         ids = [item.id for item in items]
@@ -102,7 +102,7 @@ def changed_since(basis: Collection, latest: Collection, columns: Sequence[str])
         cells = {
             name: cell for name, cell in item.columns.items() if name in columns or is_accession_column(name)
         }
-        return item.outline, item.label, item.included, item.whole, item.group, cells
+        return item.outline, item.label, item.included, item.whole, item.specimen, item.copy_of, cells
 
     edited = {
         id for id, item in now.items() if then.get(id, item) is not item and facts(item) != facts(then[id])

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from shapedesk.core.errors import ShapedeskError
@@ -14,7 +15,7 @@ from shapedesk.extraction.recipe import Recipe
 from shapedesk.geometry.landmarks import locate
 from shapedesk.geometry.outline import END, START, Landmark, Outline
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import Item, Status
+from shapedesk.project.item import Item, Review
 from shapedesk.project.project import Project
 from shapedesk.workflows.correcting.bench import (
     changed_photograph,
@@ -29,6 +30,7 @@ Settings = Mapping[str, Any]  # by the names of `Recipe`'s fields
 Values = dict[str, Any]
 
 _EDGE = {"mode", "threshold"}  # a threshold means something only in its own mode
+_STATE = attrgetter("recipe", "outline", "review", "part")
 _OVERTAKEN = "it was edited meanwhile, and was left as it is."
 
 
@@ -91,7 +93,7 @@ def plan_settings(
         if scale and is_scaled_anew and not keeps_scale:
             plan.scales[item.id] = {"scale": scale[0], "unit": scale[1]}
         new = _with(old, {name: value for name, value in given.items() if name not in own})
-        if item.status == Status.ACCEPTED and not accepted and _reshapes(old, new):
+        if item.accepted and not accepted and _reshapes(old, new):
             plan.accepted.append(item.id)
             new = replace(old, start_rule=new.start_rule, end_rule=new.end_rule)
         if new != old:
@@ -105,7 +107,7 @@ def carry_out(project: Project, plan: Plan, title: str, progress: Progress = QUI
     items = [before[id] for id in plan.recipes if id in before]
     groups: dict[object, list[Item]] = defaultdict(list)  # a plate is read once
     for item in items:
-        groups[item.photo or item.id].append(item)
+        groups[item.traced_from or item.id].append(item)
     jobs = workers_for(item.photo.width * item.photo.height for item in items if item.photo)
     results: dict[str, Values | ShapedeskError] = {}
     progress.begin("Tracing outlines", len(items))
@@ -120,7 +122,7 @@ def carry_out(project: Project, plan: Plan, title: str, progress: Progress = QUI
         result, now = results[item.id], latest.get(item.id)
         if isinstance(result, ShapedeskError):
             problems.append(f"{item.id}: {result}")
-        elif now and (now.recipe, now.outline, now.status) == (item.recipe, item.outline, item.status):
+        elif now and _STATE(now) == _STATE(item):
             changes[item.id], expected[item.id] = result, now.revision
         elif now:
             problems.append(f"{item.id}: {_OVERTAKEN}")
@@ -132,8 +134,8 @@ def carry_out(project: Project, plan: Plan, title: str, progress: Progress = QUI
 
 def _applies(name: str, item: Item) -> bool:
     if name in _EDGE:
-        return item.photo is not None
-    return name != "vessel" or (item.outline.closed and item.status != Status.FRAGMENT)
+        return item.traced_from is not None
+    return name != "vessel" or (item.outline.closed and not item.fragment)
 
 
 def _with(recipe: Recipe, settings: Settings) -> Recipe:
@@ -159,20 +161,20 @@ def _trace(
         recipe = plan.recipes[item.id]
         if not _reshapes(recipe_of(item), recipe):
             values = {"outline": _ruled(item.outline, recipe), "recipe": recipe.to_json()}
-            results[item.id] = values | ({} if item.photo else {"original": item.as_read})
+            results[item.id] = values | ({} if item.traced_from else {"original": item.as_read})
             continue
         try:
-            if item.photo and not picture:
-                read = picture_of(project, item.photo)
-                if photo_now(project, item.photo, read) != item.photo:
-                    raise changed_photograph(project, item.photo)
+            if (photo := item.traced_from) and not picture:
+                read = picture_of(project, photo)
+                if photo_now(project, photo, read) != photo:
+                    raise changed_photograph(project, photo)
                 picture = read
             values = values_of(item, extraction_of(item, picture, recipe), recipe)
         except ShapedeskError as error:
             results[item.id] = error
             continue
         # Nobody has seen the new outline yet.
-        results[item.id] = values | ({"status": Status.UNREVIEWED} if item.status == Status.ACCEPTED else {})
+        results[item.id] = values | ({"review": Review.UNREVIEWED} if item.accepted else {})
     return results
 
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +15,7 @@ from shapedesk.extraction.field import shrunk
 from shapedesk.extraction.pipeline import Extraction, Picture, correct, extract
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.formats.images import content_hash, read_image
+from shapedesk.formats.likeness import sketch_of
 from shapedesk.geometry.curves import evenly
 from shapedesk.project.item import Item, Photo
 from shapedesk.project.project import Project
@@ -37,7 +38,7 @@ def recipe_of(item: Item) -> Recipe:
 
 def values_of(item: Item, extraction: Extraction, recipe: Recipe) -> dict[str, Any]:
     """What an object stores of an extraction. Imported coordinates keep their original beside it."""
-    return stored(extraction, recipe) | ({} if item.photo else {"original": item.as_read})
+    return stored(extraction, recipe) | ({} if item.traced_from else {"original": item.as_read})
 
 
 def extraction_of(
@@ -61,9 +62,10 @@ def photo_now(project: Project, photo: Photo, picture: Picture) -> Photo:
     """A photograph as its file is today, which differs from `photo` if it was edited or replaced."""
     file = project.locate(photo)
     digest = content_hash(file)
-    if digest == photo.digest:
+    if (digest, picture.width, picture.height) == (photo.digest, photo.width, photo.height):
         return photo
-    return replace(photo, digest=digest, size=file.stat().st_size, width=picture.width, height=picture.height)
+    size, sketch = file.stat().st_size, sketch_of(picture.pixels)
+    return Photo(photo.path, digest, size, picture.width, picture.height, photo.page, sketch)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +138,7 @@ class Bench:
         return items
 
     def picture(self, item: Item) -> Picture | None:
-        """What an object is traced from, or None for imported coordinates."""
+        """An object's photograph, if it has one."""
         if not item.photo:
             return None
         sheet = self.sheet(item.photo)
@@ -147,10 +149,10 @@ class Bench:
     def extraction(
         self, item: Item, recipe: Recipe, draft: bool = False, like: Extraction | None = None
     ) -> Extraction:
-        key = (item.photo or item.as_read, recipe)
+        key = (item.traced_from or item.as_read, recipe)
         if found := self._extractions.get(key):
             return found
-        found = extraction_of(item, self.picture(item), recipe, draft, like)
+        found = extraction_of(item, self.picture(item) if item.traced_from else None, recipe, draft, like)
         if not (draft or like):
             with self._lock:
                 self._extractions[key] = found

@@ -1,19 +1,18 @@
 """Objects that share a photograph, and photographs that have changed."""
 
-from dataclasses import replace
 from itertools import count
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from shapedesk.extraction.pipeline import extract
-from shapedesk.extraction.recipe import Recipe
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import Item, Status
+from shapedesk.project.item import Item, Review
 from shapedesk.project.project import Project
+from shapedesk.project.rescaling import magnification
 from shapedesk.workflows.correcting.bench import Sheet, recipe_of
 from shapedesk.workflows.correcting.gestures import afresh, with_pick
-from shapedesk.workflows.tracing import stored
+from shapedesk.workflows.tracing import recipe_for_changed, stored
 
 
 def beside(project: Project, item: Item) -> list[Item]:
@@ -45,15 +44,13 @@ def add_object(project: Project, item: Item, sheet: Sheet, position: ArrayLike) 
 
 
 def trace_changed(item: Item, sheet: Sheet) -> Edit:
-    """Take a photograph as it is today. Positions and scale mean nothing in a picture of another size."""
-    assert item.photo
-    recipe = recipe_of(item)
-    values: dict[str, Any] = {
-        "photo": sheet.photo,
-        "status": Status.UNREVIEWED if item.status == Status.ACCEPTED else item.status,
-    }
-    if (sheet.photo.width, sheet.photo.height) != (item.photo.width, item.photo.height):
-        recipe = replace(Recipe().with_settings_of(recipe), by_hand=recipe.by_hand)
-        values |= {"scale": None, "unit": ""}
+    """Take a photograph as it is today. The scale goes unless the two outlines show how it carries over."""
+    recipe = recipe_for_changed(item, sheet.photo)
+    values: dict[str, Any] = {"photo": sheet.photo, "source": "", "original": None, "copy_of": ""}
     values |= stored(extract(sheet.picture, recipe), recipe)
+    if item.accepted:
+        values["review"] = Review.UNREVIEWED
+    if item.scale:
+        factor = magnification(item, item.revised(values))
+        values |= {"scale": item.scale / factor} if factor else {"scale": None, "unit": ""}
     return Edit(f"Trace {item.id} again", {item.id: values}, expected={item.id: item.revision})

@@ -7,19 +7,28 @@ from typing import NamedTuple
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count
 from shapedesk.geometry.oddness import ODD, oddness, with_oddness
-from shapedesk.project.edit import Edit
-from shapedesk.project.item import Item, Status
+from shapedesk.project.edit import Edit, Values
+from shapedesk.project.item import Item, Part, Review, Status, with_status
 from shapedesk.project.project import Project
 from shapedesk.workflows.correcting.batch import Outcome, Plan, carry_out
 from shapedesk.workflows.correcting.bench import recipe_of
-from shapedesk.workflows.correcting.vessels import recipe_for_status
+from shapedesk.workflows.correcting.vessels import recipe_for_part
 
-VERBS = {
-    Status.ACCEPTED: "Accept {}",
-    Status.FLAGGED: "Flag {}",
-    Status.FRAGMENT: "Mark {} as a fragment",
-    Status.EXCLUDED: "Exclude {}",
-    Status.UNREVIEWED: "Unmark {}",
+
+class Mark(NamedTuple):
+    title: str
+    values: Values
+
+
+# Review, exclusion and being a fragment are separate facts. Only `unreviewed` touches all three.
+MARKS = {
+    "accepted": Mark("Accept {}", {"review": Review.ACCEPTED}),
+    "flagged": Mark("Flag {}", {"review": Review.FLAGGED}),
+    "fragment": Mark("Mark {} as a fragment", {"part": Part.FRAGMENT}),
+    "whole": Mark("Mark {} as whole", {"part": Part.WHOLE}),
+    "excluded": Mark("Exclude {}", {"excluded": True}),
+    "included": Mark("Include {}", {"excluded": False}),
+    "unreviewed": Mark("Unmark {}", with_status(Status.UNREVIEWED)),
 }
 
 
@@ -47,13 +56,13 @@ def worst_first(items: Iterable[Item], odd: Mapping[str, float]) -> list[Item]:
     return sorted(items, key=lambda item: (item.status != Status.UNREVIEWED, verdict_on(item, odd).quality))
 
 
-def mark(project: Project, ids: Iterable[str], status: Status, progress: Progress = QUIET) -> Outcome:
-    """Give objects a status. Those that become fragments, or cease to be, are traced again to suit."""
-    items, plan = [project.item(id) for id in ids], Plan()
+def mark(project: Project, ids: Iterable[str], name: str, progress: Progress = QUIET) -> Outcome:
+    """Give objects one of the `MARKS`. Those that become fragments, or cease to be, are traced again."""
+    (title, values), items, plan = MARKS[name], [project.item(id) for id in ids], Plan()
     for item in items:
-        if Status.FRAGMENT in (status, item.status):
-            recipe = recipe_for_status(project, item, recipe_of(item), status)
+        if values.get("part", item.part) != item.part:
+            recipe = recipe_for_part(project, item, recipe_of(item), values["part"])
             plan.recipes |= {item.id: recipe} if recipe != recipe_of(item) else {}
-    outcome = carry_out(project, plan, VERBS[status].format(count(len(items), "object")), progress)
-    changes = {item.id: {**outcome.edit.changes.get(item.id, {}), "status": status} for item in items}
+    outcome = carry_out(project, plan, title.format(count(len(items), "object")), progress)
+    changes = {item.id: {**outcome.edit.changes.get(item.id, {}), **values} for item in items}
     return replace(outcome, edit=Edit(outcome.edit.title, changes, expected=outcome.edit.expected))

@@ -3,22 +3,38 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.errors import Ambiguous, ShapedeskError
 from shapedesk.core.wording import count
+from shapedesk.formats.column_types import numbers_in
 from shapedesk.geometry.measurements import measure
 from shapedesk.geometry.outline import Outline
 from shapedesk.project.edit import Edit
 from shapedesk.project.project import Project
+from shapedesk.workflows.columns import column_cells, column_numbers
 
 UNITS = ("mm", "cm", "m", "in")
 
 
-def length_in(text: str) -> float:
-    """A length as people type it, with a point or a comma."""
+def length_in(text: str, unit: str) -> float:
+    """A length as people type it, with a point or a comma and perhaps a unit of its own, in `unit`."""
     try:
-        return _positive(float(text.replace(",", ".")))
-    except ValueError:
-        raise ShapedeskError(f"“{text}” is not a length. Give a number, such as 12.5.") from None
+        lengths, _ = numbers_in([text.strip()], "The length", unit)
+    except Ambiguous as question:
+        raise ShapedeskError(f"{question} Type it without the comma, or with a point.") from None
+    if not lengths:
+        raise ShapedeskError(f"“{text}” is not a length. Give a number, such as 12.5.")
+    return _positive(*lengths.values())
+
+
+def scale_by_column(project: Project, ids: Iterable[str], name: str, unit: str) -> tuple[Edit, list[str]]:
+    """Scale by the heights in a catalogue's column. Also returns why any filled cell could not be used."""
+    cells, (heights, _) = column_cells(project, name), column_numbers(project, name, unit)
+    filled = [id for id in ids if id in cells]
+    if not filled:
+        raise ShapedeskError(f"None of these objects has a value in a column called {name}.")
+    usable = {id: heights[id] for id in filled if heights.get(id, 0) > 0}
+    problems = [f"{id}: “{cells[id]}” is not a length." for id in filled if id not in usable]
+    return scale_by_size(project, usable, unit), problems
 
 
 def scale_by_bar(project: Project, ids: Iterable[str], pixels: float, length: float, unit: str) -> Edit:

@@ -8,7 +8,7 @@ from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.project.edit import Values
-from shapedesk.project.item import Item, Status
+from shapedesk.project.item import Item, Part
 from shapedesk.project.project import Project
 from shapedesk.workflows.correcting.batch import Outcome, carry_out, plan_settings
 from shapedesk.workflows.correcting.bench import recipe_of
@@ -58,10 +58,8 @@ def switch_vessels(
     return replace(outcome, edit=replace(outcome.edit, settings=switch_settings(is_on)))
 
 
-def recipe_for_status(project: Project, item: Item, recipe: Recipe, status: Status) -> Recipe:
-    """A sherd is not symmetric, so it is traced as it is. Unmarked, it follows the switch again."""
-    if "vessel" in recipe.by_hand or recipe.axis or not item.outline.closed:
+def recipe_for_part(project: Project, item: Item, recipe: Recipe, part: Part) -> Recipe:
+    """A sherd is not symmetric, so it is traced as it is. Whole again, it follows the switch."""
+    if part == item.part or "vessel" in recipe.by_hand or recipe.axis or not item.outline.closed:
         return recipe
-    if status == Status.FRAGMENT:
-        return replace(recipe, vessel=False)
-    return replace(recipe, vessel=project.vessel) if item.status == Status.FRAGMENT else recipe
+    return replace(recipe, vessel=project.vessel and part == Part.WHOLE)

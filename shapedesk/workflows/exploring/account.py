@@ -3,7 +3,6 @@
 from shapedesk import __version__
 from shapedesk.core.wording import count
 from shapedesk.methods.registry import METHODS, PAPER, Settings
-from shapedesk.project.item import Status
 from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.evaluation import Evaluation
 from shapedesk.workflows.classifying.measuring import Measurer
@@ -50,7 +49,7 @@ class Account:
         self._settings: list[tuple[str, str]] = []
         self._references = {PAPER}
         traced = sum(not item.source for item in items)
-        checked = sum(item.status == Status.ACCEPTED for item in items)
+        checked = sum(item.accepted for item in items)
         self._sentences = [
             f"Outlines were analysed with shapedesk {__version__}.",
             f"It traced {count(traced, 'outline')} from pictures." * bool(traced),

@@ -97,14 +97,7 @@ class Clusters:
 
     def as_column(self, project: Project, groups: int | None = None) -> Edit:
         cells = {id: f"Group {number}" for number, ids in enumerate(self.cut(groups), 1) for id in ids}
-        changes = {
-            id: {
-                "columns": {
-                    name: text for name, text in {**item.columns, COLUMN: cells.get(id)}.items() if text
-                }
-            }
-            for id, item in project.items.items()
-        }
+        changes = {id: {"columns": {COLUMN: cells.get(id, "")}} for id in project.items}
         return Edit(f"Keep the groups in the column “{COLUMN}”", changes)
 
     def _codes(self, groups: int | None) -> np.ndarray:

@@ -1,15 +1,16 @@
 """Objects coloured by class or by a column of the catalogue."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.errors import Ambiguous, ShapedeskError
 from shapedesk.figures.chart import Glyphs, Key
 from shapedesk.figures.palette import NO_CLASS, ClassStyle, class_styles
 from shapedesk.figures.plots import Cloud
+from shapedesk.formats.column_types import ColumnType, numbers_in, type_of
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.exploring.members import MOST_CLASSES, UNCLASSED, drawn, styles_of
@@ -18,7 +19,6 @@ from shapedesk.workflows.groups import column_values
 MARKS = ("dots", "silhouettes", "photographs")
 # Evenly spaced along viridis, without its two ends, which vanish on dark or on white.
 _RAMP = ("#5b3f99", "#3d5fa3", "#2c7f9b", "#1f9e89", "#4ac16d", "#a0da39", "#e6d225")
-_NUMBER = re.compile(r"[-+]?(\d{1,30}\.?\d*|\.\d+)([eE][-+]?\d\d?)?")
 _MOST_VALUES = 60
 _OTHER, _UNKNOWN = "Other values", "Unknown"
 
@@ -69,17 +69,13 @@ def _glyphs(project: Project, items: list[Item], colours: list[str], marks: str)
 
 def _by_column(cells: list[str | None]) -> Colours:
     tally = Counter(filter(None, cells))
-    numbers = numbers_in(tally)
-    if len(numbers) == len(tally) > len(_RAMP):
-        return _in_bands([numbers[cell] if cell else None for cell in cells])
+    with suppress(Ambiguous):
+        numbers, _ = numbers_in(tally, "")
+        if len(numbers) > len(_RAMP) and type_of("", filter(None, cells)) == ColumnType.NUMBER:
+            return _in_bands([numbers.get(cell or "") for cell in cells])
     common = {cell for cell, _ in tally.most_common(_MOST_VALUES)}
     styles = class_styles(common) | {_OTHER: NO_CLASS._replace(marker="s", symbol="s")}
     return [cell if cell in common or not cell else _OTHER for cell in cells], styles
-
-
-def numbers_in(cells: Iterable[str | None]) -> dict[str, float]:
-    """The number in each cell that holds one and nothing else."""
-    return {cell: float(cell) for cell in cells if cell and _NUMBER.fullmatch(cell)}
 
 
 def _in_bands(numbers: list[float | None]) -> Colours:

@@ -97,6 +97,12 @@ class ClassTree:
     def newick(self) -> str:
         return self.tree.newick
 
+    @property
+    def newick_note(self) -> str:
+        """Which names the Newick text spells otherwise, if any."""
+        names = [f"{name} as {text}" for name, text in self.tree.respelt.items()]
+        return f"Newick writes {some(names)}." if names else ""
+
     def chart(self) -> Chart:
         found = self.distances.measured
         tips = {mean.name: mean.panel()._replace(detail="") for mean in self.means.means}

@@ -12,7 +12,7 @@ from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.figures.chart import Chart, Table
 from shapedesk.figures.morphs import Film, Leg
-from shapedesk.formats.outline_tables import write_outline_table
+from shapedesk.formats.outline_files import write_outline_table
 from shapedesk.formats.record import Record
 from shapedesk.geometry.outline import Outline
 from shapedesk.methods.morphs import MAX_STEPS, Morph, morph

@@ -25,7 +25,7 @@ def save_chart(project: Project, chart: Chart, path: str | Path, progress: Progr
 
 def save_table(project: Project, table: Table, path: str | Path, progress: Progress = QUIET) -> None:
     check_target(project, Path(path), TABLE_SUFFIXES)
-    write_table(project, Path(path), *rounded(table, progress))
+    write_table(project, Path(path), *rounded(table, progress), progress)
 
 
 def save_text(project: Project, text: str, path: str | Path) -> None:

@@ -20,7 +20,8 @@ from shapedesk.figures.chart import (
 from shapedesk.figures.plots import scatter
 from shapedesk.methods.registry import Settings
 from shapedesk.project.project import Project
-from shapedesk.workflows.exploring.colouring import cloud_of, numbers_in
+from shapedesk.workflows.columns import column_numbers
+from shapedesk.workflows.exploring.colouring import cloud_of
 from shapedesk.workflows.exploring.differences import SIGNIFICANT
 from shapedesk.workflows.exploring.members import (
     counted,
@@ -30,7 +31,7 @@ from shapedesk.workflows.exploring.members import (
 )
 from shapedesk.workflows.exploring.space import ShapeSpace, shape_space
 from shapedesk.workflows.exploring.tables import centroid_size, object_rows
-from shapedesk.workflows.groups import column_values
+from shapedesk.workflows.groups import column_named
 from shapedesk.workflows.object_table import unit_of
 
 _UNSCALED = ("px", "raw")
@@ -92,9 +93,7 @@ def allometry(
     """Shape against centroid size, or against the numbers in a column of the catalogue."""
     items = enough(project, counted(project), 3, "Shape against size")
     if size_column:
-        cells = column_values(project, size_column)
-        numbers = numbers_in(cells.values())
-        known = {item.id: numbers.get(cells[item.id] or "", 0) for item in items}
+        known, _ = column_numbers(project, column_named(project, size_column))
         measure, lack, doubt = size_column, f"a positive number for {size_column}", ""
     else:
         # Sizes in different units cannot be compared, so the commonest is taken, and a real one if possible.

@@ -1,154 +1,160 @@
-"""Work out what a catalogue changes. The window shows the plan before it is carried out."""
+"""Merge what a catalogue, or an exported table, says of the objects."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from shapedesk.core.wording import count, some
+from shapedesk.formats.column_types import standard_columns
 from shapedesk.formats.tables import Sheet
-from shapedesk.project.item import Item, LabelSource, Status
-from shapedesk.project.project import Project
+from shapedesk.project.fields import CLASS, COLUMN, NOTE, STATUS, digest
+from shapedesk.project.item import Item, LabelSource, Status, with_status
+from shapedesk.project.sources import ExportSource, FileSource
+from shapedesk.workflows.importing import exported
 from shapedesk.workflows.importing.join import Join, join_sheets
+from shapedesk.workflows.importing.known_files import KnownFile
+from shapedesk.workflows.importing.namesakes import Objects, without_namesakes
 from shapedesk.workflows.importing.options import ImportOptions
-from shapedesk.workflows.labels import class_sizes, spellings
-from shapedesk.workflows.object_table import catalogue_name
 
-# Keys that no header can be, for the cells that are not catalogue columns.
-_CLASS, _STATUS, _NOTE = "\0class", "\0status", "\0note"
-
-Said = dict[str, dict[str, int]]  # for each column, each value given and the line that gave it
+Said = dict[str, dict[str, int]]  # for each field, each text given and the line that gave it
 
 
 @dataclass
-class CataloguePlan:
-    joins: list[Join]
-    changes: dict[str, dict[str, Any]] = field(default_factory=dict)
+class Joined:
+    """How a catalogue's rows met the objects. `join` and `objects` are those of its main sheet."""
+
+    join: Join
+    objects: Objects
     matched: int = 0
     unmatched_rows: list[str] = field(default_factory=list)
     unmatched_objects: list[str] = field(default_factory=list)
     disputed_classes: list[str] = field(default_factory=list)  # where an object's rows disagree
     disputed_cells: list[str] = field(default_factory=list)
-    protected: list[str] = field(default_factory=list)  # classes set by hand that the catalogue contradicts
+    problems: list[str] = field(default_factory=list)
 
     def remarks(self) -> list[str]:
-        join = self.joins[0]
+        join = self.join
         said = (
             f"{join.sheet.path.name}: matched {count(self.matched, 'object')} by {join.names[join.id_column]}"
         )
         if join.label_column is None:
-            remarks = [f"{said}. No column is the class: name one with --label-column."]
+            remarks = [f"{said}. No column is the class."]
         else:
             remarks = [f"{said}, with classes from {join.names[join.label_column]}."]
         if self.unmatched_rows:
-            remarks.append(
-                f"{count(len(self.unmatched_rows), 'row')} named no object: {some(self.unmatched_rows)}."
-            )
+            rows = count(len(self.unmatched_rows), "row")
+            remarks.append(f"{rows} named no object: {some(self.unmatched_rows)}.")
         if self.unmatched_objects:
-            remarks.append(
-                f"{count(len(self.unmatched_objects), 'object')} had no row: {some(self.unmatched_objects)}."
-            )
+            objects = count(len(self.unmatched_objects), "object")
+            remarks.append(f"{objects} had no row: {some(self.unmatched_objects)}.")
         if self.disputed_cells:
             others = len(self.disputed_cells) - 1
             remarks.append(self.disputed_cells[0] + (f" So it is with {others:,} more." if others else ""))
         return remarks
 
 
-def plan_catalogue(project: Project, sheets: Sequence[Sheet], options: ImportOptions) -> CataloguePlan:
-    items = project.items
-    plan = CataloguePlan(join_sheets(sheets, items.values(), options))
-    texts = [row[j.label_column] for j in plan.joins if j.label_column is not None for _, row in j.rows]
-    classes = spellings(texts, class_sizes(project))
+def take_catalogue(file: KnownFile, sheets: Sequence[Sheet], options: ImportOptions) -> Joined:
+    """Every question is raised before the first row is merged."""
+    merge = file.intake.merge
+    joins = join_sheets(sheets, merge.items.values(), options)
+    objects = [_objects(file, join, options) for join in joins]
+    joined = Joined(joins[0], objects[0])
+    if not any(map(any, objects)):
+        return joined
     said: dict[str, Said] = defaultdict(lambda: defaultdict(dict))
-    for join in plan.joins:
-        _collect(join, project, classes, said, plan)
-    plan.matched = len(said)
-    plan.unmatched_objects = [id for id in items if id not in said]
+    written: dict[str, dict[str, str]] = defaultdict(dict)  # the file's own spelling of numbers and dates
+    for join, ids_by_row in zip(joins, objects, strict=True):
+        fields, columns = _fields(join), _columns(file, join, options)
+        for row, ((line, cells), ids) in enumerate(zip(join.rows, ids_by_row, strict=True)):
+            if not ids:
+                joined.unmatched_rows.append(cells[join.id_column] or f"line {line}")
+            for id, (name, at) in product(ids, fields.items()):
+                said[id][name].setdefault(text := str(columns[name][row]), line)
+                if text != cells[at] and name != CLASS:
+                    written[id][name] = cells[at]
+    matched = {id for ids_by_row in objects for ids in ids_by_row for id in ids}
+    joined.matched, joined.unmatched_objects = len(matched), [id for id in merge.items if id not in matched]
+
+    source = file.source
+    if joined.join.is_export:
+        source = ExportSource(source, exported.fingerprints(joins[0], objects[0]))
     for id, values in said.items():
-        plan.changes[id] = _changes(items[id], _agreed(id, values, plan), options, plan)
-    return plan
+        texts = _agreed(id, values, joined)
+        if isinstance(source, ExportSource):
+            texts = exported.without_respellings(source, merge.items[id], texts, written[id])
+        elif id in written:
+            _note_old_spellings(file, source, merge.items[id], written[id])
+        if (status := texts.pop(STATUS, "").lower()) in set(Status):
+            texts[STATUS] = status
+        elif status:
+            joined.problems.append(f"{id}: {status} is no status. Use one of: {', '.join(Status)}.")
+        merge.offer(source, merge.items[id].revised(_values(texts)), list(texts))
+    return joined
 
 
-def _collect(
-    join: Join, project: Project, classes: dict[str, str | None], said: dict[str, Said], plan: CataloguePlan
-) -> None:
-    keys = _keys(join)
-    own = join.is_own_export
-    by_image = _by_image(project) if own and "image" in join.names else {}
-    for line, cells in join.rows:
-        ids = join.ids(cells)
-        # Excel turns the id 007 into 7 and 1-2 into a date, but it leaves the image's path alone.
-        if by_image and len(pictured := by_image.get(cells[join.names.index("image")], [])) == 1:
-            ids = pictured
-        if not ids:
-            plan.unmatched_rows.append(cells[join.id_column] or f"line {line}")
-        for id in ids:
-            values = said[id]
-            for column, key in keys.items():
-                text = cells[column]
-                if key == _CLASS:
-                    text = classes[text] or ""
-                    # An emptied cell takes a class away, but a cell that was always empty says nothing.
-                    if not text and not (own and cells[join.names.index("class_source")]):
-                        continue
-                if text or own:
-                    values[key].setdefault(text, line)
+def _objects(file: KnownFile, join: Join, options: ImportOptions) -> Objects:
+    if join.is_export:
+        return exported.objects_of(join, file.intake.merge.items)
+    rows = [cells for _, cells in join.rows]
+    return without_namesakes(file, rows, join.id_column, join.matches, options, join.label_column)
 
 
-def _keys(join: Join) -> dict[int, str]:
-    keys = {}
-    for column, name in enumerate(join.names):
-        if not join.is_own_export:
-            is_kept = column != join.id_column or name.casefold() != "id"
-            key = (
-                name if is_kept and not (column == join.label_column and name.casefold() == "class") else None
-            )
-        else:
-            key = {"status": _STATUS, "note": _NOTE}.get(name) or catalogue_name(name, join.names)
-        if key:
-            keys[column] = key
-    if join.label_column is not None:
-        keys[join.label_column - len(join.names)] = _CLASS  # the same cell, counted from the end
-    return keys
+def _fields(join: Join) -> dict[str, int]:
+    """The column of each field that a sheet speaks of."""
+    if join.is_export:
+        fields = exported.fields_of(join)
+    else:
+        own = {(join.id_column, "id"), (join.label_column, "class")}
+        fields = {COLUMN + name: at for at, name in enumerate(join.names) if (at, name.casefold()) not in own}
+    return fields | ({} if join.label_column is None else {CLASS: join.label_column})
 
 
-def _by_image(project: Project) -> dict[str, list[str]]:
-    ids = defaultdict(list)
-    for item in project.items.values():
-        if item.photo:
-            ids[item.photo.path].append(item.id)
-    return ids
+def _columns(file: KnownFile, join: Join, options: ImportOptions) -> dict[str, Sequence[str]]:
+    """Each field's cells. Ids and classes are names, however like numbers they look."""
+    fields = _fields(join)
+    cells: dict[str, Sequence[str]] = {name: [row[at] for _, row in join.rows] for name, at in fields.items()}
+    typed = {
+        name.removeprefix(COLUMN): texts
+        for name, texts in cells.items()
+        if name.startswith(COLUMN) and fields[name] not in (join.id_column, join.label_column)
+    }
+    sheet = join.sheet
+    standard = standard_columns(typed, sheet.place, options.decimal, options.dates, sheet.trusts_points)
+    if CLASS in cells:
+        classes = file.intake.classes(cells[CLASS])
+        cells[CLASS] = [classes[text] or "" for text in cells[CLASS]]
+    return cells | {COLUMN + name: texts for name, texts in standard.items()}
 
 
-def _agreed(id: str, said: Said, plan: CataloguePlan) -> dict[str, str]:
-    disputed = {key.lstrip("\0"): values for key, values in said.items() if len(values) > 1}
-    if disputed:
-        name = "class" if "class" in disputed else next(iter(disputed))
+def _agreed(id: str, said: Said, joined: Joined) -> dict[str, str]:
+    """What an object's rows agree on. An empty cell does not contradict a filled one."""
+    filled = {name: {text: line for text, line in texts.items() if text} for name, texts in said.items()}
+    if disputed := {name.removeprefix(COLUMN): texts for name, texts in filled.items() if len(texts) > 1}:
+        name = CLASS if CLASS in disputed else next(iter(disputed))
         (one, line), (other, other_line), *_ = disputed[name].items()
-        (plan.disputed_classes if name == "class" else plan.disputed_cells).append(
+        (joined.disputed_classes if name == CLASS else joined.disputed_cells).append(
             f'{id}: lines {line} and {other_line} disagree ({name} is "{one}" and "{other}"), '
             f"so its {some(list(disputed))} did not change. Mend or delete one of the rows."
         )
-    return {key: next(iter(values)) for key, values in said.items() if len(values) == 1}
+    return {name: next(iter(texts), "") for name, texts in filled.items() if len(texts) <= 1}
 
 
-def _changes(
-    item: Item, values: dict[str, str], options: ImportOptions, plan: CataloguePlan
-) -> dict[str, Any]:
-    changes: dict[str, Any] = {}
-    if _CLASS in values and (label := values.pop(_CLASS) or None) != item.label:
-        if item.label_source in (LabelSource.HAND, LabelSource.ACCEPTED) and not options.overwrite:
-            plan.protected.append(
-                f"{item.id}: kept {item.label or 'no class'}, set by hand, where the catalogue says "
-                f"{label or 'no class'}. To take the catalogue's word, use --overwrite."
-            )
-        else:
-            changes |= {"label": label, "label_source": LabelSource.CATALOGUE}
-    # An old table must not take back the reviewing and the notes that were done since it was exported.
-    status = values.pop(_STATUS, "").lower()
-    if status in set(Status) and status != Status.UNREVIEWED:
-        changes["status"] = Status(status)
-    if note := values.pop(_NOTE, ""):
-        changes["note"] = note
-    changes["columns"] = {name: text for name, text in {**item.columns, **values}.items() if text}
-    return changes
+def _note_old_spellings(file: KnownFile, source: FileSource, item: Item, written: Mapping[str, str]) -> None:
+    """A cell that is stored just as the file writes it, as format 1 did, came from the file."""
+    same = {
+        name: digest(text) for name, text in written.items() if item.columns.get(name[len(COLUMN) :]) == text
+    }
+    if same and not source.knows(item):
+        file.intake.merge.note(item.id, source.noting(item, same))
+
+
+def _values(texts: Mapping[str, str]) -> dict[str, Any]:
+    cells = {name[len(COLUMN) :]: text for name, text in texts.items() if name.startswith(COLUMN)}
+    values: dict[str, Any] = {"columns": cells}
+    if CLASS in texts:
+        values |= {"label": texts[CLASS] or None, "label_source": LabelSource.CATALOGUE}
+    if NOTE in texts:
+        values["note"] = texts[NOTE]
+    return values | (with_status(Status(texts[STATUS])) if STATUS in texts else {})

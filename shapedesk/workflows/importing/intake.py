@@ -1,49 +1,64 @@
 """Names the objects that an import finds, and stores them in batches."""
 
 import time
-import unicodedata
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
 
+from shapedesk.core.wording import nfc
 from shapedesk.formats.record import check_count
-from shapedesk.project.edit import Edit
+from shapedesk.project.edit import Edit, Values
 from shapedesk.project.item import Item
+from shapedesk.project.merge import Merge
 from shapedesk.project.project import Project
-from shapedesk.workflows.importing.options import ImportOptions, ImportReport
+from shapedesk.project.sources import FileSource
+from shapedesk.workflows.importing.options import ImportOptions
+from shapedesk.workflows.importing.report import ImportReport
 from shapedesk.workflows.importing.survey import Found
-from shapedesk.workflows.labels import class_sizes, spellings
+from shapedesk.workflows.labels import spellings
 
 _SECONDS_BETWEEN_COMMITS = 1.0
 _POINTS_PER_COMMIT = 1_000_000
 
 
-def nfc(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
-
-
 class Intake:
-    """Committing as it goes means that a stopped import keeps what it had done, and resumes."""
+    """New objects are committed as they come, so a stopped import keeps them, and resumes.
+
+    What would change an object that is there already only collects in `merge`.
+    """
 
     def __init__(self, project: Project, options: ImportOptions, level: int) -> None:
         self.project = project
         self.options = options
         self.level = level
-        self.report = ImportReport()
-        self._added: dict[str, Item] = {}
-        self._changes: dict[str, dict[str, Any]] = {}
-        self._expected: dict[str, int] = {}
+        self.merge = Merge(project.collection, "Import")
+        self.report = ImportReport(self.merge)
+        self.touched: set[str] = set()  # the objects that the files hold, new or not
+        self.relative = cache(project.relative)
+        self._spelt = dict.fromkeys(item.label for item in project.items.values() if item.label)
         self._points = 0
         self._committed = time.monotonic()
 
-    def classes(self, texts: Iterable[str]) -> dict[str, str | None]:
-        self.commit()
-        return spellings(texts, class_sizes(self.project))
+    def switch_on(self, settings: Values) -> None:
+        """Store settings that the new objects rely on, before those."""
+        if not self.options.dry_run:
+            self.project.apply(Edit("Import", settings=settings))
 
-    def free_id(self, name: str, folder: str) -> str:
-        """The name itself, or `folder/name` if an earlier object has it."""
+    def classes(self, texts: Iterable[str]) -> dict[str, str | None]:
+        classes = spellings(texts, self._spelt)
+        self._spelt |= dict.fromkeys(filter(None, classes.values()))
+        return classes
+
+    def free_id(self, name: str, folder: str, item: Item) -> str:
+        """The name itself, or `folder/name` if an earlier object has it. A removed object keeps its id."""
         name, folder = nfc(name.strip()) or "unnamed", nfc(folder)
+        if (
+            self.project.collection.has_removed(f"{folder}/{name}", item)
+            and f"{folder}/{name}" not in self.merge.items
+        ):
+            return f"{folder}/{name}"
         id, copy = name, 1
-        while id in self._added or id in self.project.items:
+        while id in self.merge.items:
             id = f"{folder}/{name}" + (f" ({copy})" if copy > 1 else "")
             copy += 1
         return id
@@ -55,35 +70,33 @@ class Intake:
             return {}
         return {f"folder {level}": nfc(name) for level, name in enumerate(found.folders, 1)}
 
-    def add(self, item: Item) -> None:
-        check_count(len(self.project.items) + len(self._added) + 1, self.project.path.name)
-        self._added[item.id] = item
+    def add(self, item: Item, source: FileSource, fields: Sequence[str], restore: bool = False) -> None:
+        """Take a new object, which remembers that the source gave it these fields."""
+        check_count(len(self.merge.items) + 1, self.project.path.name)
+        said = source.noting(item, {field: source.digest(item, field) for field in fields})["bases"]
+        self.merge.add(replace(item, bases={**item.bases, **said}), restore or self.options.restore)
+        self.touched.add(item.id)
         self._points += len(item.outline.points)
-        self._commit_if_due()
-
-    def change(self, item: Item, values: dict[str, Any]) -> None:
-        """Update an object, unless someone has edited it since `item` was read."""
-        if any(getattr(item, name) != value for name, value in values.items()):
-            self._changes.setdefault(item.id, {}).update(values)
-            self._expected[item.id] = item.revision
-            self._commit_if_due()
-
-    def commit(self) -> None:
-        added, changes, expected = self._added, self._changes, self._expected
-        self._added, self._changes, self._expected, self._points = {}, {}, {}, 0
-        if added or changes:
-            done = self.project.apply(Edit("Import", changes, tuple(added.values()), expected=expected)).done
-            self.report.updated.update(done.changes)
-            for id, item in added.items():
-                stored = self.project.ledger.collection.items.get(id)
-                if stored and (stored.photo, stored.source) == (item.photo, item.source):
-                    self.report.added.append(id)
-                else:
-                    self.report.skipped.append(
-                        f"{id}: another import took this id at the same time. Import again."
-                    )
-        self._committed = time.monotonic()
-
-    def _commit_if_due(self) -> None:
         if self._points > _POINTS_PER_COMMIT or time.monotonic() - self._committed > _SECONDS_BETWEEN_COMMITS:
             self.commit()
+
+    def know(self, item: Item) -> None:
+        self.report.known += 1
+        self.touched.add(item.id)
+
+    def commit(self) -> None:
+        if not self.options.dry_run and (edit := self.merge.additions()):
+            self.project.apply(edit)
+            for item in edit.added:
+                stored = self.project.ledger.collection.items.get(item.id)
+                if stored and (stored.photo, stored.source) != (item.photo, item.source):
+                    del self.merge.added[item.id]
+                    self.report.skipped.append(
+                        f"{item.id}: another import took this id at the same time. Import again."
+                    )
+        self._points, self._committed = 0, time.monotonic()
+
+    def catch_up(self) -> None:
+        """Before each stage, so that it builds on what the user has done in the window meanwhile."""
+        self.commit()
+        self.merge.catch_up(self.project.ledger.collection)

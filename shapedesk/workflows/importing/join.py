@@ -3,36 +3,41 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
-from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.wording import some
+from shapedesk.core.errors import Ambiguous, Choice, ShapedeskError
+from shapedesk.core.wording import count, folded, some
 from shapedesk.formats import headers
 from shapedesk.formats.cells import clean, word
 from shapedesk.formats.tables import Row, Sheet, column_names, find_column, named_column
-from shapedesk.project.item import Item
+from shapedesk.project.item import Item, Status
 from shapedesk.workflows.importing.matching import Matcher, Matches
 from shapedesk.workflows.importing.options import ImportOptions
+from shapedesk.workflows.object_table import FINGERPRINT
 
 MAX_ROWS = 500_000
 _TITLE_ROWS = 20
+_COMPUTED = {"class_source", "outline_quality", "nothing_close", "parallel_1"}
+_AS_MANY = 0.8  # a few slips in the right column must not hand the rows to a wrong one
 
 
 @dataclass(frozen=True)
 class Join:
     sheet: Sheet
-    names: list[str]
+    header: list[str]
     rows: list[Row]
     id_column: int
     label_column: int | None
     matches: Matches
+    is_export: bool = False
+
+    @cached_property
+    def names(self) -> list[str]:
+        return column_names(self.header)
 
     def ids(self, cells: list[str]) -> list[str]:
         return self.matches.get(cells[self.id_column], [])
-
-    @property
-    def is_own_export(self) -> bool:
-        return {"id", "predicted", "confidence", "class_source"} <= set(self.names)
 
 
 def join_sheets(sheets: Sequence[Sheet], items: Iterable[Item], options: ImportOptions) -> list[Join]:
@@ -42,13 +47,18 @@ def join_sheets(sheets: Sequence[Sheet], items: Iterable[Item], options: ImportO
     for sheet in sheets:
         try:
             joins.append(_join(sheet, matcher, options))
+        except Ambiguous:
+            raise
         except ShapedeskError as error:
             errors.append(error)
     if not joins:
         raise errors[0]
     best = max(joins, key=lambda join: len(join.matches))
     name = best.names[best.id_column]
-    return [join for join in joins if join is best or (join.matches and join.names[join.id_column] == name)]
+    others = (
+        join for join in joins if join is not best and join.matches and join.is_export == best.is_export
+    )
+    return [best, *(join for join in others if join.names[join.id_column] == name)]
 
 
 def no_match(join: Join, items: Iterable[Item]) -> ShapedeskError:
@@ -76,24 +86,52 @@ def _join(sheet: Sheet, matcher: Matcher, options: ImportOptions) -> Join:
     header = [""] * width if at is None else rows[at][1]
     body = rows if at is None else rows[at + 1 :]
 
+    if at is not None and _is_export(header, body):
+        id_column = named_column(header, options.id_column or ("id" if "id" in header else "1"), sheet.place)
+        label = "class" * ("class" in header) if options.label_column is None else options.label_column
+        label_column = named_column(header, label, sheet.place) if label else None
+        matches = matcher.match((cells[id_column] for _, cells in body), loosely=False)
+        return Join(
+            sheet, header, [row for row in body if row[1] != header], id_column, label_column, matches, True
+        )
     if options.id_column:
         id_column = named_column(header, options.id_column, sheet.place)
         matches = matcher.match(cells[id_column] for _, cells in body)
+        found = {id_column: matches}
     else:
-        id_column, matches = _likeliest_id(header, body, matcher)
+        found = _id_columns(header, body, matcher)
+        id_column, matches = next(iter(found.items()))
     if at is None:
         header, body = _untitled_header(rows, id_column, matches)
     body = [row for row in body if row[1] != header]
+    if not options.id_column and matches:
+        id_column = _sure_id(sheet, header, body, found)
+        matches = found[id_column]
 
     if options.label_column is not None:
         label_column = (
             named_column(header, options.label_column, sheet.place) if options.label_column else None
         )
     elif any(header):
-        label_column = find_column(header, headers.CLASS)
+        label_column = _sure_class(sheet, header, body, id_column) if matches else None
     else:
         label_column = 1 - id_column if width == 2 else None
-    return Join(sheet, column_names(header), body, id_column, label_column, matches)
+    return Join(sheet, header, body, id_column, label_column, matches)
+
+
+def _is_export(header: list[str], rows: list[Row]) -> bool:
+    """Whether a table has a column that only shapedesk writes. The user may have deleted any of them."""
+    cells = {
+        name: {row[header.index(name)] for _, row in rows} - {""}
+        for name in (FINGERPRINT, "status")
+        if name in header
+    }
+    if (prints := cells.get(FINGERPRINT)) and any(re.fullmatch("[a-zA-Z]{23,}", cell) for cell in prints):
+        return True
+    statuses = {cell.lower() for cell in cells.get("status", ())}
+    return "id" in header and (
+        (bool(statuses) and statuses <= set(Status)) or not _COMPUTED.isdisjoint(header)
+    )
 
 
 def _rectangle(sheet: Sheet) -> list[Row]:
@@ -126,14 +164,84 @@ def _titled_header(rows: list[Row], options: ImportOptions) -> int | None:
     return None
 
 
-def _likeliest_id(header: list[str], rows: list[Row], matcher: Matcher) -> tuple[int, Matches]:
+def _id_columns(header: list[str], rows: list[Row], matcher: Matcher) -> dict[int, Matches]:
+    """The columns that name about as many objects as any does, the likeliest first."""
     columns = [[cells[column] for _, cells in rows] for column in range(len(header))]
     found = [matcher.match(cells, loosely=2 * len(set(cells)) > _filled(cells)) for cells in columns]
     if not any(found):  # one accession number may stand on a row for each of its views
         found = [matcher.match(cell for cell in cells if not cell.isalpha()) for cells in columns]
     titled = find_column(header, headers.ID)
-    best = max(range(len(header)), key=lambda column: len(found[column]) * (2.01 if column == titled else 1))
-    return (titled or 0, {}) if not found[best] else (best, found[best])
+    scores = [len(matches) * (2.01 if column == titled else 1) for column, matches in enumerate(found)]
+    if not max(scores):
+        return {titled or 0: {}}
+    best = max(range(len(header)), key=scores.__getitem__)
+    rivals = [column for column in range(len(header)) if len(found[column]) >= _AS_MANY * len(found[best])]
+    return {column: found[column] for column in [best, *rivals]}
+
+
+def _sure_id(sheet: Sheet, header: list[str], rows: list[Row], found: dict[int, Matches]) -> int:
+    """The column of ids, unless another would give the rows to other objects with as much right."""
+
+    def counts_rows(column: int) -> bool:
+        cells = [cells[column] for _, cells in rows]
+        return any(cells == [str(n) for n in range(start, start + len(cells))] for start in (0, 1))
+
+    def objects(column: int) -> list[set[str]]:
+        return [set(found[column].get(cells[column], ())) for _, cells in rows]
+
+    # R and pandas write their row numbers under no header.
+    row_numbers = [column for column in found if any(header) and not header[column] and counts_rows(column)]
+    best, *others = [column for column in found if column not in row_numbers] or row_numbers
+    rivals = [
+        column
+        for column in others
+        if any(a and b and a.isdisjoint(b) for a, b in zip(objects(best), objects(column), strict=True))
+    ]
+    is_titled = word(header[best]) in headers.ID and header.count(header[best]) == 1 and not counts_rows(best)
+    if best not in row_numbers and (is_titled or not rivals):
+        return best
+    names, choices = column_names(header), []
+    for column in [best, *rivals]:
+        examples = [
+            f"line {line}  →  {some(found[column].get(cells[column], []))}" for line, cells in rows[:8]
+        ]
+        words = f"{names[column]}, which names {count(len(found[column]), 'object')}"
+        choices.append(Choice(called(header, column), words, examples))
+    if rivals:
+        cause = f"{' and '.join(names[column] for column in [best, *rivals])} could each name the objects"
+    else:
+        cause = "only its row numbers are like the project's ids, which may be chance"
+    raise Ambiguous(f"{sheet.place}: {cause}.", "id_column", choices)
+
+
+def _sure_class(sheet: Sheet, header: list[str], rows: list[Row], id_column: int) -> int | None:
+    """The column of classes, unless another with as good a header sorts the objects differently."""
+    words = [word(name) for name in header]
+    columns = [
+        at for name in headers.CLASS for at in range(len(words)) if words[at] == name and at != id_column
+    ]
+    columns = [at for at in columns if words[at] == "class"] or columns
+    cells = {at: [folded(row[at]) for _, row in rows] for at in columns}
+    filled = [at for at in columns if any(cells[at])] or columns[:1]
+
+    def differs(other: int) -> bool:
+        pairs = set(zip(cells[filled[0]], cells[other], strict=True))
+        return not len(pairs) == len(set(cells[filled[0]])) == len(set(cells[other]))
+
+    if not (rivals := list(filter(differs, filled[1:]))):
+        return next(iter(filled), None)
+    names = column_names(header)
+    choices = [
+        Choice(called(header, at), names[at], list(dict.fromkeys(row[at] for _, row in rows if row[at]))[:8])
+        for at in [filled[0], *rivals]
+    ]
+    cause = f"{sheet.place}: {' and '.join(choice.words for choice in choices)} could each be the class."
+    raise Ambiguous(cause, "label_column", choices)
+
+
+def called(header: list[str], column: int) -> str:
+    """How a user names a column: by its header if that will do, and else by its number."""
+    return str(header[column] if header[column] and header.count(header[column]) == 1 else column + 1)
 
 
 def _untitled_header(rows: list[Row], id_column: int, matches: Matches) -> tuple[list[str], list[Row]]:
@@ -142,6 +250,8 @@ def _untitled_header(rows: list[Row], id_column: int, matches: Matches) -> tuple
     fullest = max(_filled(cells) for _, cells in rows[:_TITLE_ROWS])
     at = next((at for at in range(first) if _filled(rows[at][1]) >= max(2, fullest / 2)), first)
     blank = [""] * len(rows[0][1])
+    if first and not id_column and rows[first - 1][1].count("") == 1 and not rows[first - 1][1][0]:
+        return rows[first - 1][1], rows[first:]  # as R and pandas write it
     if at == first:
         return blank, rows[at:]
     cells, below = rows[at][1], rows[at + 1 :]

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from shapedesk.core.wording import nfc
 from shapedesk.formats.images import is_image
 from shapedesk.project.item import Item
-from shapedesk.workflows.importing.intake import nfc
 
 _TOKEN = re.compile(r"(?:[^\W_]|(?<=\d)\.(?=\d))+")  # 86.205 is one token, and 86.AE.205 is three
 _LIST_SEPARATOR = re.compile(r"[,;|\n]|(?<=\.[a-zA-Z]{3}) +|(?<=\.[a-zA-Z]{4}) +")
@@ -21,9 +21,11 @@ class Matcher:
     def __init__(self, items: Iterable[Item]) -> None:
         self._items = {item.id: item for item in items}
         self._folded: dict[str, list[str]] = defaultdict(list)
+        self._names: dict[str, list[str]] = defaultdict(list)
         self._files: dict[str, list[tuple[PurePosixPath, str]]] = defaultdict(list)
         for item in self._items.values():
             self._folded[_folded(item.id)].append(item.id)
+            self._names[name_of(item)].append(item.id)
             if item.photo:
                 path = PurePosixPath(_folded(item.photo.path))
                 self._files[path.stem].append((path, item.id))
@@ -40,12 +42,16 @@ class Matcher:
         return contained if len(contained) > 2 * len(direct) else direct
 
     def _named(self, cell: str) -> list[str]:
-        if cell in self._items:
-            return [cell]
+        """With their namesakes from other folders and files, which are told apart later."""
         text = _folded(cell)
-        if len(self._folded.get(text, ())) == 1:
-            return self._folded[text]
-        if "." not in text and "/" not in text and "\\" not in text and text not in self._files:
+        exact = [cell] if cell in self._items else self._folded.get(text, [])
+        if len(exact) == 1:
+            rivals = self._names.get(text, ()) if name_of(self._items[exact[0]]) == text else ()
+            home = _home(self._items[exact[0]])
+            return exact + [id for id in rivals if id != exact[0] and _is_rival(self._items[id], home, text)]
+        if text in self._names and (not exact or text in self._files):
+            return self._names[text]
+        if "." not in text and "/" not in text and "\\" not in text:
             return []
         path = PurePosixPath(text.replace("\\", "/"))
         has_suffix = is_image(path)
@@ -58,9 +64,7 @@ class Matcher:
             if fitting:
                 files = fitting
                 break
-        if len({file for file, _ in files}) == 1:
-            return [id for _, id in files]
-        return self._folded[stem] if not files and len(self._folded.get(stem, ())) == 1 else []
+        return [id for _, id in files] or (self._named(stem) if has_suffix else [])
 
     def _listed(self, cell: str) -> list[str]:
         """A cell may list several files. Bare numbers do not count: 12,5 is a measurement."""
@@ -101,6 +105,26 @@ class Matcher:
             ]
             keys[id] = sorted(usable, key=lambda run: (-len(run), run))
         return keys
+
+
+def name_of(item: Item) -> str:
+    """What a catalogue would call an object: its picture's name, or its id as its file gave it."""
+    if item.photo:
+        return _folded(PurePosixPath(item.photo.path).stem)
+    source = PurePosixPath(item.source)
+    if item.specimen and item.specimen.startswith(f"{source.stem}/"):
+        return _folded(item.specimen.removeprefix(f"{source.stem}/"))
+    owner, slash, name = item.id.partition("/")
+    return _folded(name if slash and owner in (source.stem, source.parent.name) else item.id)
+
+
+def _home(item: Item) -> str:
+    return item.photo.path if item.photo else item.source
+
+
+def _is_rival(item: Item, home: str, name: str) -> bool:
+    """Another page or piece of the same file is none, and neither is an id that differs only in case."""
+    return _home(item) != home and (item.photo is not None or _folded(item.id) != name)
 
 
 def _folded(text: str) -> str:

@@ -1,7 +1,9 @@
-"""Turn the records of an outline file into objects."""
+"""Turn the records of an outline file into objects, or into changes to those that it gave before."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,114 +11,194 @@ import shapely
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Progress
+from shapedesk.core.wording import count, nfc, some
 from shapedesk.extraction.recipe import Recipe
-from shapedesk.formats.record import Record, check_count
+from shapedesk.formats.record import Contents, Record, check_count
 from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.plane import flatten
-from shapedesk.project.item import Item, LabelSource, Status
-from shapedesk.workflows.importing.intake import Intake, nfc
+from shapedesk.project.fields import CLASS, COLUMN, OUTLINE, SCALE, SPECIMEN
+from shapedesk.project.item import Item, LabelSource, Photo
+from shapedesk.project.sources import FileSource
+from shapedesk.workflows.importing.earlier import EarlierObjects, Incoming, has_points, is_from, repeats
+from shapedesk.workflows.importing.intake import Intake
+from shapedesk.workflows.importing.pictures import PictureFinder
 from shapedesk.workflows.importing.survey import Found
 
 # So few points that cross their own path are landmarks, not an outline with a slip of the hand in it.
 _FEW_POINTS = 20
+_OVERHANG = 0.02  # of a picture's size
+_PLAIN = Recipe()
 SCALE_UNIT = "units"
 
 
 class OutlineImport:
-    def __init__(self, intake: Intake) -> None:
-        self.intake = intake
-        self._earlier: dict[str, list[Item]] = {}
-        for item in intake.project.items.values():
-            for name in {item.id, item.id.partition("/")[2]} - {""}:
-                self._earlier.setdefault(name, []).append(item)
-        self._claimed: set[str] = set()
+    def __init__(self, intake: Intake, pictures: PictureFinder) -> None:
+        self.intake, self._pictures = intake, pictures
+        self._exists = cache(lambda source: intake.project.absolute(source).exists())
+        self._earlier = EarlierObjects(intake.merge.items)
 
-    def take(self, found: Found, records: Sequence[Record], unit: str, progress: Progress) -> None:
-        """`unit` is that of the coordinates, where the file's kind implies one."""
-        intake = self.intake
-        check_count(len(intake.project.items.keys() | {record.id for record in records}), found.path)
-        folder = found.class_text(intake.level)
-        classes = intake.classes(record.label or folder for record in records)
-        source = intake.project.relative(found.path)
-        is_single = len(records) == 1 and records[0].id == found.path.stem
+    def take(self, found: Found, contents: Contents, source: FileSource, progress: Progress) -> None:
+        intake, items = self.intake, self._items(found, contents, progress)
+        incoming = [Incoming(item, not (record.is_numbered or record.specimen)) for record, item in items]
+        earlier = self._earlier.ids_of(incoming, source)
+        check_count(len(intake.merge.items) + earlier.count(None), found.path)
+        is_single = [record.id for record in contents.outlines[:2]] == [found.path.stem]
         owner = found.path.absolute().parent.name if is_single else found.path.stem
-        for record in records:
+        copies = 0
+        for (record, item), id in zip(items, earlier, strict=True):
             progress.check()
-            try:
-                item = self._item(record, source, unit)
-                label = classes[record.label or folder]
-                if label:
-                    given_by = LabelSource.FILE if record.label else LabelSource.FOLDER
-                    item = replace(item, label=label, label_source=given_by)
-                item = replace(item, columns={**intake.folder_columns(found), **item.columns})
-                earlier = self._same_object(item)
-                values = self._update(earlier, item) if earlier else self._shaped(item)
-            except ShapedeskError as error:
-                intake.report.skipped.append(f"{found.path}, {record.id} (line {record.line}): {error}")
-                continue
-            if earlier:
-                intake.report.known += 1
-                intake.change(earlier, values)
-            else:
-                intake.add(replace(item, id=intake.free_id(record.id, owner), **values))
-
-    def _item(self, record: Record, source: str, unit: str) -> Item:
-        if record.problem:
-            raise ShapedeskError(record.problem)
-        points, columns, options = record.points, dict(record.columns), self.intake.options
-        if points.shape[1] == 3 and len(points) >= 2 and (np.abs(points) < 1e100).all():
-            flat = flatten(points)
-            points = flat.points
-            columns |= {
-                "plane_residual": f"{flat.residual:.4g}",
-                "strike": f"{flat.strike:.1f}",
-                "dip": f"{flat.dip:.1f}",
-            }
-        outline = Outline.of(points[:, :2] if len(points) < 2 else points, closed=not options.open)
-        if outline.closed and len(points) <= _FEW_POINTS and not shapely.LinearRing(outline.points).is_simple:
-            raise ShapedeskError(
-                f"its {len(points)} points cross their own path, so they are landmarks and not an outline."
+            fields = [CLASS, SCALE, OUTLINE, *(COLUMN + name for name in {**item.columns, **record.columns})]
+            fields += [SPECIMEN] * bool(item.specimen)
+            with self._attempt(found, record):
+                if id:
+                    copies += self._meet(intake.merge.items[id], item, source)
+                    self._update(intake.merge.items[id], item, source, fields)
+                else:
+                    self._add(item, owner, source, fields)
+        if copies:
+            outlines = count(copies, "outline is a copy", "outlines are copies")
+            intake.report.remarks.append(
+                f"{found.path.name}: {outlines} of the project's under the same id, at another size or "
+                "precision. Each stays one object."
             )
-        scale = record.scale or (1.0 if options.unit and not unit else None)
-        unit = (options.unit or SCALE_UNIT) if scale else unit
-        return Item(record.id, outline, source=source, scale=scale, unit=unit, columns=columns)
 
-    def _same_object(self, item: Item) -> Item | None:
-        """The object that has these very points, or else the one that an older version of this file gave."""
-        named = [each for each in self._earlier.get(nfc(item.id), ()) if each.id not in self._claimed]
-        same = [
-            each
-            for each in named
-            if each.as_read == item.outline or np.array_equal(each.outline.points, item.outline.points)
-        ]
-        for each in same or [each for each in named if nfc(each.source) == nfc(item.source)]:
-            self._claimed.add(each.id)
-            return each
-        return None
+    @contextmanager
+    def _attempt(self, found: Found, record: Record) -> Iterator[None]:
+        try:
+            yield
+        except ShapedeskError as error:
+            if self.intake.project.ledger.has_unsaved:
+                raise  # the fault is the disk's
+            line = f" (line {record.line})" * bool(record.line)
+            self.intake.report.skipped.append(f"{found.path}, {record.id}{line}: {error}")
 
-    def _shaped(self, item: Item) -> dict[str, Any]:
-        if not (self.intake.options.vessel and item.outline.closed):
+    def _items(self, found: Found, contents: Contents, progress: Progress) -> list[tuple[Record, Item]]:
+        intake, records = self.intake, contents.outlines
+        paths = {
+            image: self._pictures.path(found.path, image)
+            for image in {each.image for each in records}
+            if image
+        }
+        # The folders that give the class are the picture's, if that came in with folders of its own.
+        homes = {image: self._pictures.found.get(path, found) for image, path in paths.items() if path}
+        texts = [each.label or homes.get(each.image, found).class_text(intake.level) for each in records]
+        classes, items, misfits = intake.classes(texts), [], []
+        for record, text in zip(records, texts, strict=True):
+            progress.check()
+            with self._attempt(found, record):
+                photo = self._pictures.photo(path) if (path := paths.get(record.image)) else None
+                if photo and not _fits(record, photo):
+                    photo = None
+                    misfits.append(record.id)
+                outline, columns = _outline(record, contents, photo, closed=not intake.options.open)
+                scale = record.scale or (1.0 if intake.options.unit and not contents.unit else None)
+                given_by = LabelSource.FILE if record.label else LabelSource.FOLDER
+                item = Item(
+                    nfc(record.id),
+                    outline,
+                    label=classes[text],
+                    label_source=given_by if classes[text] else LabelSource.NONE,
+                    photo=photo,
+                    source=intake.relative(found.path),
+                    scale=scale,
+                    unit=(intake.options.unit or SCALE_UNIT) if scale else contents.unit,
+                    specimen=f"{found.path.stem}/{record.specimen}" if record.specimen else None,
+                    columns=intake.folder_columns(homes.get(record.image, found)) | columns,
+                )
+                items.append((record, item))
+        if misfits:
+            intake.report.remarks.append(
+                f"{found.path.name}: not laid over a picture that has another size: {some(misfits)}."
+            )
+        return items
+
+    def _add(self, item: Item, owner: str, source: FileSource, fields: Sequence[str]) -> None:
+        id = self.intake.free_id(item.id, owner, item)
+        self.intake.add(replace(item, id=id, **self._shaped(item)), source, fields)
+        if added := self.intake.merge.items.get(id):
+            self._earlier.index(added)
+
+    def _meet(self, old: Item, new: Item, source: FileSource) -> bool:
+        """Note where an object's file and picture are now. Returns whether a new file nearly repeats it."""
+        merge = self.intake.merge
+        self.intake.know(old)
+        if new.photo and not old.traced_from and old.origin == new.origin:
+            merge.note(old.id, {"photo": new.photo})
+        if old.source not in ("", new.source) and not self._exists(old.source):
+            merge.note(old.id, {"source": new.source})
+        if is_from(old, new, source):
+            return False
+        # An outline that was drawn on a traced photograph is offered in place of the tracing.
+        if (new.photo and old.traced_from and not has_points(old, new)) or not repeats(old, new):
+            return False
+        merge.note(old.id, source.noting(old, {OUTLINE: source.digest(new, OUTLINE)}))
+        return not has_points(old, new)
+
+    def _update(self, old: Item, new: Item, source: FileSource, fields: Sequence[str]) -> None:
+        options, merge, silent = self.intake.options, self.intake.merge, set()
+        if new.scale and old.scale and not options.unit:
+            new = replace(new, unit=old.unit)  # the unit was said once
+        if not new.scale and not new.unit:  # a table says nothing of a scale unless it is given a unit
+            silent.add(SCALE)
+        # Naming only a file, or its own folder, does not unsort it.
+        if LabelSource.FILE not in (old.label_source, new.label_source) and old.label and not new.label:
+            silent.add(CLASS)
+        is_reshaped = source.digest(new, OUTLINE) not in (
+            source.digest(old, OUTLINE),
+            source.base(old, new, OUTLINE),
+        )
+        shaped = (
+            self._shaped(new, _PLAIN.with_settings_of(Recipe.from_json(old.recipe))) if is_reshaped else {}
+        )
+        merge.offer(
+            source, replace(new, id=old.id, **shaped), [each for each in fields if each not in silent]
+        )
+        now = merge.items[old.id]
+        if not (now.recipe or now.accepted or now.fragment or now.traced_from) and (
+            shaped := self._shaped(now)
+        ):
+            merge.impose(source, now.revised(shaped), OUTLINE)
+
+    def _shaped(self, item: Item, settings: Recipe = _PLAIN) -> dict[str, Any]:
+        if settings is _PLAIN and not self.intake.options.vessel:
             return {}
         from shapedesk.workflows.tracing import corrected
 
-        return corrected(item.outline, Recipe(vessel=True))
+        recipe = replace(
+            settings, vessel=item.outline.closed and (settings.vessel or self.intake.options.vessel)
+        )
+        return {} if recipe == _PLAIN else corrected(item.outline, recipe)
 
-    def _update(self, earlier: Item, item: Item) -> dict[str, Any]:
-        values: dict[str, Any] = {"columns": {**item.columns, **earlier.columns}}
-        if item.label and earlier.label_source in (LabelSource.NONE, LabelSource.FILE):
-            values |= {"label": item.label, "label_source": item.label_source}
-        if (
-            item.scale
-            and earlier.scale in (None, item.scale)
-            and (self.intake.options.unit or not earlier.scale)
-        ):
-            values |= {"scale": item.scale, "unit": item.unit}
-        is_untouched = not earlier.recipe and earlier.status != Status.ACCEPTED and not earlier.photo
-        if earlier.as_read == item.outline or nfc(earlier.source) != nfc(item.source):
-            return values | (self._shaped(item) if is_untouched else {})
-        if not is_untouched:
-            self.intake.report.remarks.append(
-                f"{earlier.id} has changed in its file. Your corrected outline was kept."
-            )
-            return values
-        return values | {"outline": item.outline, "original": None} | self._shaped(item)
+
+def _fits(record: Record, photo: Photo) -> bool:
+    """Whether a picture has the size that the points were measured on, as far as anything shows."""
+    size = (photo.width, photo.height)
+    if record.points.shape[1] != 2 or record.image_size not in (None, size):
+        return False
+    return bool((np.abs(record.points / size - 0.5) <= 0.5 + _OVERHANG).all())
+
+
+def _outline(
+    record: Record, contents: Contents, photo: Photo | None, closed: bool
+) -> tuple[Outline, dict[str, str]]:
+    """A record's points in a plane with y up, and its filled cells."""
+    if record.problem:
+        raise ShapedeskError(record.problem)
+    points, columns = record.points, {name: text for name, text in record.columns.items() if text}
+    if points.shape[1] == 3 and len(points) >= 2 and (np.abs(points) < 1e100).all():
+        flat = flatten(points)
+        points = flat.points
+        columns |= {
+            "plane_residual": f"{flat.residual:.4g}",
+            "strike": f"{flat.strike:.1f}",
+            "dip": f"{flat.dip:.1f}",
+        }
+    if contents.y_down:
+        points = points * (1, -1) + (0, photo.height if photo else (record.image_size or (0, 0))[1])
+    outline = Outline.of(points[:, :2] if len(points) < 2 else points, closed)
+    could_be_landmarks = closed and len(points) <= _FEW_POINTS and not contents.y_down
+    if could_be_landmarks and not shapely.LinearRing(outline.points).is_simple:
+        raise ShapedeskError(
+            f"its {len(points)} points cross their own path, so they are landmarks and not an outline."
+        )
+    return outline, columns

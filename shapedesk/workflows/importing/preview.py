@@ -8,11 +8,12 @@ from pathlib import Path
 
 from platformdirs import user_documents_path
 
-from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.errors import Ambiguous, ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.formats.outline_layout import layout_of
+from shapedesk.formats.options import ReadOptions
+from shapedesk.formats.readers import read_file, readers_of
+from shapedesk.formats.readers.table_layout import layout_of
 from shapedesk.formats.tables import read_sheets
-from shapedesk.formats.tps import is_tps, read_tps
 from shapedesk.project.project import SUFFIX
 from shapedesk.workflows.importing.survey import Survey, survey
 
@@ -26,7 +27,6 @@ class Preview:
     headers: list[str] = field(default_factory=list)  # of the outline tables' other columns
     has_outlines: bool = False
     has_scales: bool = False
-    most_curves: int = 0  # in one TPS record
 
 
 def preview(paths: Sequence[Path], progress: Progress = QUIET) -> Preview:
@@ -34,30 +34,37 @@ def preview(paths: Sequence[Path], progress: Progress = QUIET) -> Preview:
     unnamed = [each for each in found.survey.data if not each.named][:_FILES_LOOKED_INTO]
     for each in [each for each in found.survey.data if each.named] + unnamed:
         is_wanted = each.named or not found.survey.photographs
-        if is_tps(each.path):
-            with suppress(ShapedeskError):  # the import itself says what is wrong
-                records = read_tps(each.path, progress=progress)
-                found.has_scales |= any("SCALE" in record.values for record in records)
+        readers = readers_of(each.path)
+        with suppress(ShapedeskError):  # the import itself says what is wrong, or asks
+            if readers[0].name == "table":
                 if is_wanted:
-                    found.has_outlines |= any(record.has_points for record in records)
-                    found.most_curves = max(found.most_curves, *(len(record.curves) for record in records))
-        elif is_wanted:
-            _look_into_table(each.path, each.named, found)
+                    _look_into_table(each.path, each.named, found)
+                continue
+            is_wanted |= readers[0].unasked_outlines
+            try:
+                contents = read_file(each.path, ReadOptions(), progress)
+            except Ambiguous:
+                found.has_outlines |= is_wanted
+                continue
+            found.has_scales |= any(record.scale for record in contents.outlines + contents.scales)
+            found.has_outlines |= is_wanted and bool(contents.outlines)
     return found
 
 
 def _look_into_table(path: Path, is_named: bool, found: Preview) -> None:
-    with suppress(ShapedeskError):
-        if layouts := [layout for sheet in read_sheets(path) if (layout := layout_of(sheet))]:
-            found.has_outlines = True
-            for layout in layouts:
-                coordinates = {column for point in layout.points for column in point}
-                names = [
-                    name for column, name in enumerate(layout.header) if name and column not in coordinates
-                ]
-                found.headers = list(dict.fromkeys(found.headers + names))
-        elif is_named:
-            found.catalogues.append(path)
+    """Only its first rows, since it may be large."""
+    try:
+        sheets = read_sheets(path)
+    except Ambiguous as question:  # whichever encoding it has, the layout is the same
+        sheets = read_sheets(path, question.choices[0].value)
+    if layouts := [layout for sheet in sheets if (layout := layout_of(sheet))]:
+        found.has_outlines = True
+        for layout in layouts:
+            coordinates = {column for point in layout.points for column in point}
+            names = [name for column, name in enumerate(layout.header) if name and column not in coordinates]
+            found.headers = list(dict.fromkeys(found.headers + names))
+    elif is_named:
+        found.catalogues.append(path)
 
 
 def suggested_project(paths: Sequence[Path]) -> Path:

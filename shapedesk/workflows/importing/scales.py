@@ -1,37 +1,35 @@
 """Give photographs the scales of a TPS file that holds nothing else."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from shapedesk.core.wording import count, some
 from shapedesk.formats.record import Record
-from shapedesk.workflows.importing.intake import Intake
+from shapedesk.project.fields import SCALE
+from shapedesk.workflows.importing.known_files import KnownFile
 from shapedesk.workflows.importing.matching import Matcher
+from shapedesk.workflows.importing.namesakes import without_namesakes
+from shapedesk.workflows.importing.options import ImportOptions
 from shapedesk.workflows.importing.outlines import SCALE_UNIT
 
 
-def take_scales(intake: Intake, path: Path, records: Sequence[Record]) -> list[str]:
+def take_scales(file: KnownFile, records: Sequence[Record], options: ImportOptions) -> list[str]:
     """A plate's scale passes to every object cut from it. Returns the images that the project lacks."""
-    intake.commit()
-    items, options = intake.project.items, intake.options
-    matches = Matcher(items.values()).match((record.image or record.id for record in records), loosely=False)
+    merge, report, source = file.intake.merge, file.intake.report, file.source
+    names = [record.image or record.id for record in records]
+    matches = Matcher(merge.items.values()).match(names, loosely=False)
+    objects = without_namesakes(file, [[name] for name in names], 0, matches, options)
     absent, scaled = [], 0
-    for record in records:
+    for record, ids in zip(records, objects, strict=True):
         if record.problem:
-            intake.report.skipped.append(f"{path}, {record.id} (line {record.line}): {record.problem}")
-        elif (record.image or record.id) not in matches:
-            absent.append(record.image or record.id)
+            report.skipped.append(f"{file.path}, {record.id} (line {record.line}): {record.problem}")
+        elif not ids:
+            absent.append(record.id)
         elif record.scale:
-            for item in map(items.__getitem__, matches[record.image or record.id]):
-                if item.scale in (None, record.scale) or options.overwrite:
-                    unit = options.unit or (item.unit if item.scale == record.scale else SCALE_UNIT)
-                    intake.change(item, {"scale": record.scale, "unit": unit})
-                    scaled += 1
-                else:
-                    intake.report.skipped.append(
-                        f"{item.id}: kept its scale, which {path.name} contradicts. --overwrite replaces it."
-                    )
+            for item in map(merge.items.__getitem__, ids):
+                unit = options.unit or (item.unit if item.scale else SCALE_UNIT)
+                merge.offer(source, item.revised({"scale": record.scale, "unit": unit}), [SCALE])
+                scaled += 1
     if len(absent) < len(records):
         lacking = f" Not in the project: {some(absent)}." if absent else ""
-        intake.report.remarks.append(f"{path.name} gave its scale to {count(scaled, 'object')}.{lacking}")
+        report.remarks.append(f"{file.path.name} has the scale of {count(scaled, 'object')}.{lacking}")
     return absent

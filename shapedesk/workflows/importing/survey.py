@@ -2,22 +2,22 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import natural_order
 from shapedesk.formats.images import IMAGE_SUFFIXES, is_image
+from shapedesk.formats.readers import readers_of
 from shapedesk.formats.record import check_count
-from shapedesk.formats.tables import is_table
-from shapedesk.formats.tps import is_tps
 from shapedesk.workflows.labels import spellings
 
-_LITTER = frozenset({"thumbs.db", "desktop.ini", "__macosx", "@eadir"})
-_UNREAD_PICTURES = frozenset(
-    {".heic", ".heif", ".avif", ".psd", ".jp2", ".dng", ".cr2", ".cr3", ".nef", ".arw"}
+_LITTER = frozenset(
+    {"thumbs.db", "desktop.ini", "__macosx", "@eadir", "lost+found", "system volume information"}
+    | {"$recycle.bin", "recycler", "recycled", "#recycle", "@recycle", "#snapshot", "network trash folder"}
 )
+_UNREAD_PICTURES = frozenset({".psd", ".jp2", ".dng", ".cr2", ".cr3", ".nef", ".arw"})
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ class Found:
 @dataclass
 class Survey:
     photographs: list[Found] = field(default_factory=list)
-    data: list[Found] = field(default_factory=list)  # tables and TPS files
+    data: list[Found] = field(default_factory=list)  # outline files and catalogues
+    named: list[Path] = field(default_factory=list)  # what the user gave, of which the rest is the content
     passed_over: list[Path] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
 
@@ -57,17 +58,19 @@ class Survey:
         return next((level for level in levels if len(self.classes(level).keys() - {None}) > 1), 1)
 
 
-def survey(paths: Iterable[Path], progress: Progress = QUIET) -> Survey:
+def survey(paths: Sequence[Path], progress: Progress = QUIET) -> Survey:
     result = Survey()
     seen: set[Path] = set()
+    named = {path.absolute() for path in paths}
     for path in paths:
         if not path.exists():
             result.refused.append(f"{path} does not exist.")
             continue
+        result.named.append(path)
         for found in _walk(path, result.refused, progress) if path.is_dir() else [Found(path, named=True)]:
-            if found.path.absolute() not in seen:
-                seen.add(found.path.absolute())
-                _file(found, result)
+            if (place := found.path.absolute()) not in seen:
+                seen.add(place)
+                _file(replace(found, named=True) if place in named else found, result)
             progress.check()
         check_count(len(result.photographs), path)
     return result
@@ -87,7 +90,7 @@ def _file(found: Found, result: Survey) -> None:
         result.passed_over.append(path)
     elif is_image(path):
         result.photographs.append(found)
-    elif is_table(path) or is_tps(path):
+    elif readers_of(path):
         result.data.append(found)
     else:
         result.passed_over.append(path)

@@ -13,7 +13,6 @@ from shapedesk.gui.pages.collection.class_list import NUMBERED, ClassList
 from shapedesk.gui.widgets.basics import action, menu_text
 from shapedesk.gui.widgets.markers import marker
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import Status
 from shapedesk.workflows.labels import assign
 
 
@@ -81,12 +80,9 @@ class SelectionCommands:
 
     def _exclude(self) -> None:
         ids, items = self._selected(), self._document.items
-        verb, status = (
-            ("Exclude", Status.EXCLUDED)
-            if any(items[id].included for id in ids)
-            else ("Include", Status.UNREVIEWED)
-        )
-        self._do(Edit.of(f"{verb} {count(len(ids), 'object')}", ids, status=status))
+        excluded = any(items[id].included for id in ids)
+        title = f"{'Exclude' if excluded else 'Include'} {count(len(ids), 'object')}"
+        self._do(Edit.of(title, ids, excluded=excluded))
 
     def _remove(self) -> None:
         ids = self._selected()

@@ -143,7 +143,9 @@ class CollectionPage(Page):
     def _show(self) -> None:
         status, passes = self.status.currentData(), self.classes.passes()
         items = [
-            item for item in self.document.items.values() if passes(item) and status in (None, item.status)
+            item
+            for item in self.document.items.values()
+            if passes(item) and (not status or status in item.marks)
         ]
         self.ids = [item.id for item in sorted(search(items, self.search.text()), key=self._order())]
         is_table = self.as_table.isChecked()
@@ -157,7 +159,11 @@ class CollectionPage(Page):
 
     def _order(self) -> Callable[[Item], Any]:
         name = self.order.currentData()
-        return ORDERS[name] if self.order.currentIndex() < len(_ORDERS) else column_order(name)
+        return (
+            ORDERS[name]
+            if self.order.currentIndex() < len(_ORDERS)
+            else column_order(self.document.items.values(), name)
+        )
 
     def _order_by_column(self, name: str) -> None:
         self.order.removeItem(len(_ORDERS))

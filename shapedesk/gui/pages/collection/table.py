@@ -50,7 +50,7 @@ class ObjectModel(QAbstractTableModel):
         if role == _DECORATION:
             return marker(self._document.styles[item.label]) if at == _CLASS and item.label else None
         if at < len(_FIXED):
-            return (item.id, item.label or "", str(item.status), item.note)[at]
+            return (item.id, item.label or "", ", ".join(item.marks), item.note)[at]
         return item.columns.get(self.names[at - len(_FIXED)], "")
 
     def setData(self, index: Any, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from shapedesk.core.wording import count
-from shapedesk.gui.document import Document
+from shapedesk.gui.document import GROUPING, Document
 from shapedesk.gui.widgets.basics import STRETCH, action, column, label, row, switch, tool_button
 from shapedesk.gui.widgets.gallery import Caption, Gallery
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
-from shapedesk.workflows.groups import join, regroup, separate, view_groups
+from shapedesk.workflows.groups import is_grouped_by_hand, join, regroup, separate, view_groups
 from shapedesk.workflows.search import search
 
 _ABOUT = (
@@ -64,7 +64,7 @@ class GroupsView(QWidget):
         document.selection_changed.connect(self._enable)
 
     def catch_up(self) -> None:
-        if self._stamp != (stamp := self._document.stamp("outline", "group", "columns")):
+        if self._stamp != (stamp := self._document.stamp("outline", "label", *GROUPING)):
             self._stamp = stamp
             self.run()
 
@@ -90,7 +90,7 @@ class GroupsView(QWidget):
             selected = self.gallery.selected
             self.join.setEnabled(len(selected) > 1)
             self.separate.setEnabled(any(id in self._groups for id in selected))
-            self.reset.setEnabled(any(item.group for item in self._document.items.values()))
+            self.reset.setEnabled(any(map(is_grouped_by_hand, self._document.items.values())))
 
     def _change(self, edit_for: Callable[[Project, Iterable[str]], Edit]) -> None:
         ids = self.gallery.selected

@@ -69,14 +69,14 @@ class Exports:
         export(self._page, self._document, f"{how['method']} distances", {".csv": "Table"}, write)
 
     def _newick(self) -> None:
-        text = self._page.result.newick
-        export(
-            self._page,
-            self._document,
-            "tree",
-            {".nwk": "Newick"},
-            lambda project, path, _: save_text(project, text, path),
-        )
+        tree = self._page.result
+
+        def write(project: Project, path: Path, progress: Progress) -> None:
+            save_text(project, tree.newick, path)
+            if tree.newick_note:
+                progress.remark(tree.newick_note)
+
+        export(self._page, self._document, "tree", {".nwk": "Newick"}, write)
 
     def _table(self, what: str) -> None:
         """Scores are those of the map's method. If that is the table's own method, its settings hold too."""

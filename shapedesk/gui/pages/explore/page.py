@@ -31,7 +31,8 @@ _LOOKED_AT = (
     "columns",
     "scale",
     "unit",
-    "status",
+    "review",
+    "part",
 )  # what a chart reads from the project as it is now
 
 

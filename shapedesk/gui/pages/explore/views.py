@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from shapedesk.core.progress import Progress
 from shapedesk.figures.chart import Chart
+from shapedesk.gui.document import GROUPING
 from shapedesk.project.project import Project
 from shapedesk.workflows.exploring.clusters import Clusters, find_groups
 from shapedesk.workflows.exploring.differences import Differences, class_differences
@@ -35,7 +36,7 @@ class Picture(NamedTuple):
     inputs: tuple[str, ...]
     draw: Callable[..., Chart]
     looks: tuple[str, ...] = ()
-    depends: tuple[str, ...] = ("label", "group", "columns")  # the fields that matter, beside the shapes
+    depends: tuple[str, ...] = ("label", *GROUPING)  # the fields that matter, beside the shapes
 
     def chart(self, result: Any, project: Project, looks: Mapping[str, Any]) -> Chart:
         given = {**looks, "project": project} if "project" in self.looks else dict(looks)
@@ -57,7 +58,7 @@ def _both_means(
 
 
 _DISTANCE, _SPACE, _MEAN = ("distance",), ("space",), ("kind", "of")
-_UNLABELLED = ("group", "columns")
+_UNLABELLED = GROUPING
 
 VIEWS = {
     "Shape space": View(

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QMenu, QSpinBox, QStackedWidget, QWidg
 
 from shapedesk.core.progress import Progress
 from shapedesk.gui.changes import Changes
-from shapedesk.gui.document import SHAPES, Document
+from shapedesk.gui.document import GROUPING, SHAPES, Document
 from shapedesk.gui.exporting import export
 from shapedesk.gui.pages.morph.player import Player
 from shapedesk.gui.pages.morph.route import Route
@@ -145,7 +145,7 @@ class MorphPage(Page):
         document, stops, path = self.document, self.route.stops, self.path.currentData()
         how = list(stops), path, STEPS, self._parameters.get(PATHS[path].method)
         sources = [
-            document.stamp(*SHAPES, "label", "group") if stop.is_mean else document.items[stop.name].outline
+            document.stamp(*SHAPES, "label", *GROUPING) if stop.is_mean else document.items[stop.name].outline
             for stop in stops
         ]
         if (asked := (how, sources, document.project.upright)) == self._asked:

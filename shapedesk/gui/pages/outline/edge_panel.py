@@ -52,7 +52,7 @@ class EdgePanel(QWidget):
         editor = self.editor
         recipe, look = editor.trial or editor.recipe, editor.look
         levels = look.levels if look and look.question.recipe.mode == recipe.mode else None
-        is_traced = bool(editor.can_trace and editor.item and editor.item.photo and not recipe.drawn)
+        is_traced = bool(editor.can_trace and editor.item and editor.item.traced_from and not recipe.drawn)
         value = levels and (levels.automatic if recipe.threshold is None else recipe.threshold)
         self.threshold.show_levels(levels)
         self.threshold.show_value(value)
@@ -62,7 +62,7 @@ class EdgePanel(QWidget):
         self.level.setText("drawn by hand" if recipe.drawn else level)
         self.amount.setText(f"{recipe.smoothing:.0%}")
         for part in (self.mode, self._tracing):
-            part.setVisible(not editor.item or editor.item.photo is not None)
+            part.setVisible(not editor.item or editor.item.traced_from is not None)
         for each in (self.mode, self.threshold):
             each.setEnabled(is_traced)
         self.automatic.setEnabled(is_traced and recipe.threshold is not None)

@@ -132,7 +132,9 @@ class Editor(QObject):
 
     @property
     def can_trace(self) -> bool:
-        return self.item is not None and not (self.missing or self.damage or self.has_changed_photograph)
+        if not (item := self.item):
+            return False
+        return not ((self.missing and item.traced_from) or self.damage or self.has_changed_photograph)
 
     @property
     def is_waiting(self) -> bool:
@@ -253,7 +255,7 @@ class Editor(QObject):
     def _catch_up(self) -> None:
         """Ask for a look at the newest recipe. While one is under way, the next waits for it."""
         item = self.item
-        if item and self.can_trace and (self.sheet or not item.photo) and item.photo == self._photo:
+        if item and self.can_trace and (self.sheet or not item.traced_from) and item.photo == self._photo:
             question = self._question(item)
             is_answered = self.look is not None and self.look.question == question
             if question and not is_answered and not self.document.jobs.is_busy(_LOOK):
@@ -262,7 +264,7 @@ class Editor(QObject):
         self.changed.emit()
 
     def _question(self, item: Item) -> Question | None:
-        source, recipe = item.photo or item.as_read, self.trial or self.recipe
+        source, recipe = item.traced_from or item.as_read, self.trial or self.recipe
         if not self.trial and item.id not in self.backlog:
             return Question(source, recipe)
         seen = self.look.question if self.look else None
@@ -273,7 +275,7 @@ class Editor(QObject):
     def _answer(self, item: Item, picture: Picture | None, question: Question, _: Progress) -> Look:
         recipe, levels = question.recipe, None
         try:
-            if picture:
+            if picture and item.traced_from:
                 levels = Levels(
                     picture.histogram(recipe),
                     picture.automatic_threshold(recipe),
@@ -286,7 +288,7 @@ class Editor(QObject):
             return Look(question, None, levels, str(error))
 
     def _seen(self, id: str, look: Look) -> None:
-        if id == self.id and (self._photo is None or self._photo == look.question.source):
+        if id == self.id and (isinstance(source := look.question.source, Outline) or source == self._photo):
             if not self.look:
                 self._prepare(_TRACE_AHEAD, self._ahead[:1])
             self.look = look

@@ -22,7 +22,6 @@ from shapedesk.gui.pages.outline.view import View
 from shapedesk.gui.pages.page import Page
 from shapedesk.gui.widgets.basics import STRETCH, action, column, frame, row
 from shapedesk.gui.widgets.notices import Banner, EmptyState
-from shapedesk.project.item import Status
 from shapedesk.workflows.correcting.gestures import afresh
 from shapedesk.workflows.correcting.plates import beside, trace_changed
 from shapedesk.workflows.correcting.vessels import mixture
@@ -114,7 +113,7 @@ class OutlinePage(Page):
     def refresh(self, changes: Changes) -> None:
         self._views.setCurrentWidget(self._desk if self.document.items else self.empty)
         self.queue.refresh(changes)
-        if changes.touch("recipe", "status", "vessel"):
+        if changes.touch("recipe", "whole", "vessel"):
             self._notify_of_mixture()
         if changes.touch("outline"):
             self.canvas.find_others()
@@ -210,7 +209,7 @@ class OutlinePage(Page):
     def _reset(self) -> None:
         if item := self.editor.item:
             project = self.document.project
-            is_vessel = project.vessel and item.outline.closed and item.status != Status.FRAGMENT
+            is_vessel = project.vessel and item.outline.closed and not item.fragment
             self.editor.interrupt()
             recipe = afresh(self.editor.recipe, is_vessel, keeps_pick=bool(beside(project, item)))
             self.editor.commit(f"Reset {item.id}", recipe, anew=bool(self.editor.damage))

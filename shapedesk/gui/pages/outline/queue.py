@@ -107,7 +107,7 @@ class Queue(QWidget):
         if order == _WORST:
             self.ids = [item.id for item in worst_first(items.values(), self.odd)]
         elif order == _FLAGGED:
-            self.ids = [id for id, item in items.items() if item.status == Status.FLAGGED]
+            self.ids = [id for id, item in items.items() if Status.FLAGGED in item.marks]
         else:
             self.ids = [id for id in self.document.among or items if id in items]
         self.gallery.show_ids(self.ids)
@@ -118,7 +118,7 @@ class Queue(QWidget):
         items = self.document.items
         ids = items if self.order.currentData() == _FLAGGED and not self.ids else self.ids
         waiting = Status.FLAGGED if self.order.currentData() == _FLAGGED else Status.UNREVIEWED
-        left = sum(items[id].status == waiting for id in ids if id in items)
+        left = sum(waiting in items[id].marks for id in ids if id in items)
         done = "None flagged" if waiting == Status.FLAGGED else "All reviewed"
         self.left.setText(f"{left:,} of {len(ids):,} left" if left else done)
         self._bar.show_share(1 - left / max(len(ids), 1), "good")

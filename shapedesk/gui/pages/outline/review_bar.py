@@ -12,10 +12,10 @@ from shapedesk.gui.pages.outline.tools.options import unfocused
 from shapedesk.gui.theme import icon
 from shapedesk.gui.widgets.basics import action, column, label, menu_text, row, tip, tool_button
 from shapedesk.gui.widgets.gallery import BADGES
-from shapedesk.project.edit import Edit
+from shapedesk.project.edit import Edit, differences
 from shapedesk.project.item import Status
-from shapedesk.workflows.correcting.review import VERBS
-from shapedesk.workflows.correcting.vessels import recipe_for_status
+from shapedesk.workflows.correcting.review import MARKS
+from shapedesk.workflows.correcting.vessels import recipe_for_part
 
 _ROOMY = 105  # characters
 _MARKS = {
@@ -28,6 +28,7 @@ _MARKS = {
     ),
     Status.EXCLUDED: ("Exclude", "X", "leave it out of every comparison"),
 }
+_OPPOSITES = {Status.FRAGMENT: "whole", Status.EXCLUDED: "included"}  # their keys switch on and off
 
 
 class ReviewBar(QWidget):
@@ -46,7 +47,7 @@ class ReviewBar(QWidget):
             partial(self._mark, Status.UNREVIEWED),
             "U",
             "circle-outline",
-            "Not reviewed after all",
+            "Take every mark away",
         )
         names = column(self.title, self.subtitle, spacing=0)
         self.buttons = {status: unfocused(tool_button(does, True)) for status, does in self.marks.items()}
@@ -73,7 +74,7 @@ class ReviewBar(QWidget):
         self.next.setEnabled(self.queue.step(1) is not None)
         for status, does in self.marks.items():
             does.setEnabled(item is not None)
-            does.setChecked(item is not None and item.status == status)
+            does.setChecked(item is not None and status in item.marks)
         self.unmark.setEnabled(item is not None and item.status != Status.UNREVIEWED)
         self.title.setText(
             self.title.fontMetrics().elidedText(
@@ -106,15 +107,16 @@ class ReviewBar(QWidget):
             return
         editor.interrupt()
         editor.preview(None)
-        if status != item.status:
-            title = VERBS[status].format(item.id)
-            recipe = recipe_for_status(document.project, item, editor.recipe, status)
+        name = _OPPOSITES.get(status, status) if status in item.marks else status
+        title, values = MARKS[name].title.format(item.id), MARKS[name].values
+        if differences(item, values)[0]:
+            recipe = recipe_for_part(document.project, item, editor.recipe, values.get("part", item.part))
             document.undo_stack.beginMacro(menu_text(title))
-            document.edit(Edit.of(title, [item.id], status=status))
+            document.edit(Edit.of(title, [item.id], **values))
             if editor.can_trace:
                 editor.commit(title, recipe)
             document.undo_stack.endMacro()
-        if status != Status.UNREVIEWED:
+        if name in _MARKS:
             self._move_on(was_new=item.status == Status.UNREVIEWED)
         self.refresh()
 

@@ -91,7 +91,7 @@ class ScaleTool(LineTool):
         editor, what, unit = self.editor, self.what.currentData(), self.unit.currentText()
         project, id = editor.document.project, editor.id or ""
         try:
-            length = length_in(self.length.text())
+            length = length_in(self.length.text(), unit)
             if what != _LINE:
                 edit = scale_by_size(project, {id: length}, unit, what, editor.shown[0])
             elif self._bar is None:

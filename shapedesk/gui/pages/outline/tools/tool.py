@@ -60,8 +60,8 @@ class Tool:
         item = self.editor.item
         if not item or not self.editor.can_trace:
             return "This outline cannot be corrected just now. The notice below says why."
-        if self.needs_photograph and not item.photo:
-            return "This tool needs a photograph, and this outline was imported as coordinates."
+        if self.needs_photograph and not item.traced_from:
+            return "This tool needs a traced outline, and this one was imported as coordinates."
         if self.needs_closed and not item.outline.closed:
             return "This tool needs a closed outline, and this is an open curve."
         return ""

@@ -1,25 +1,21 @@
-"""TPS files, as tpsDig writes them and as Momocs and geomorph read them."""
+"""TPS files, as tpsDig writes them."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 import numpy as np
 
-from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.errors import Ambiguous, Choice, ShapedeskError
 from shapedesk.core.limits import MAX_POINTS
-from shapedesk.core.progress import QUIET, Progress
+from shapedesk.core.progress import Progress
 from shapedesk.formats.cells import clean, is_missing, is_number
-from shapedesk.formats.images import is_image
-from shapedesk.formats.record import Record, check_count
+from shapedesk.formats.options import ReadOptions
+from shapedesk.formats.readers.regions import picture_name
+from shapedesk.formats.record import Contents, Record, check_count
 from shapedesk.formats.text import encoding_of, open_text
-from shapedesk.formats.writing import whole_file
 
 LANDMARKS = "landmarks"
 CURVES = "curves"
-
-_KEY_IN_NAME = re.compile("LM|ID|SCALE|IMAGE|POINTS")
 
 
 @dataclass
@@ -38,11 +34,31 @@ class TpsRecord:
         return bool(self.problem) or any(len(part) for part in self.parts)
 
 
-def is_tps(path: Path) -> bool:
-    return path.suffix.lower() == ".tps"
+def read(path: Path, options: ReadOptions, progress: Progress) -> Contents:
+    parsed, contents = _parsed(path, options.encoding, progress), Contents(unit="px")
+    most = max(parsed, key=lambda each: len(each.curves) * (not each.problem))
+    if options.tps_parts is None and len(most.curves) > 1 and not most.problem:
+        raise _which_parts(path, most)
+    for number, each in enumerate(parsed, 1):
+        record = _record(each, path.stem if len(parsed) == 1 else f"{path.stem}-{number}", options.tps_parts)
+        (contents.outlines if each.has_points else contents.scales).append(record)
+    return contents
 
 
-def read_tps(path: Path, encoding: str | None = None, progress: Progress = QUIET) -> list[TpsRecord]:
+def _which_parts(path: Path, tps: TpsRecord) -> Ambiguous:
+    sizes = {str(number): len(curve) for number, curve in enumerate(tps.curves, 1)}
+    choices = [
+        Choice(CURVES, "All curves, joined end to end", [f"{sum(sizes.values())} points"]),
+        *(Choice(number, f"Curve {number} alone", [f"{size} points"]) for number, size in sizes.items()),
+        Choice(LANDMARKS, "The landmarks", [f"{len(tps.parts[0])} points"]),
+    ]
+    has = f"{len(tps.parts[0])} landmarks and {len(sizes)} curves"
+    return Ambiguous(
+        f"{path}, line {tps.line} has {has}, and any could form the outline.", "tps_parts", choices
+    )
+
+
+def _parsed(path: Path, encoding: str | None, progress: Progress) -> list[TpsRecord]:
     records: list[TpsRecord] = []
     key, value, key_line, axes = "", "", 0, 2
     below: list[str] = []
@@ -95,13 +111,14 @@ def _points(stated: str, lines: list[str], axes: int) -> np.ndarray:
         raise ValueError(f'is followed by "{bad[:40]}", which is no number.') from None
 
 
-def as_record(tps: TpsRecord, fallback_id: str, parts: str | None = None) -> Record:
+def _record(tps: TpsRecord, fallback_id: str, parts: str | None) -> Record:
     """`parts` says what forms the outline: `landmarks`, all `curves`, or curves by number, as in `1,3`."""
-    image = PureWindowsPath(tps.values.get("IMAGE", ""))  # which reads both kinds of slash
-    name = image.stem if is_image(image) else image.name
-    columns = {key.lower(): tps.values[key] for key in ("COMMENT", "VARIABLES") if tps.values.get(key)}
-    id = name or tps.values.get("ID") or fallback_id
-    record = Record(id, tps.line, columns=columns, image=image.name, problem=tps.problem)
+    image = tps.values.get("IMAGE", "")
+    columns = {key.lower(): tps.values.get(key, "") for key in ("COMMENT", "VARIABLES")}
+    id = picture_name(image) or tps.values.get("ID")
+    record = Record(
+        id or fallback_id, tps.line, columns=columns, image=image, is_numbered=not id, problem=tps.problem
+    )
     try:
         record = replace(record, scale=_scale(tps.values.get("SCALE", "")))
         return replace(record, points=_chosen(tps, parts)) if tps.has_points and not tps.problem else record
@@ -125,11 +142,6 @@ def _chosen(tps: TpsRecord, parts: str | None) -> np.ndarray:
         # A curve may pass through -1 -1, but then it has other negative coordinates.
         missing = (points == -1).all(axis=1)
         return points[~missing] if (points[~missing] >= 0).all() else points
-    if parts is None and len(curves) > 1:
-        raise ValueError(
-            f"it has {len(tps.parts[0])} landmarks and {len(curves)} curves. Say which form the outline: "
-            "--tps-parts curves, --tps-parts landmarks, or curves by number, as in --tps-parts 1,2."
-        )
     if parts not in (None, CURVES):
         wanted = str(parts).replace(",", " ").split()
         if not wanted or not all(each.isdecimal() and 1 <= int(each) <= len(curves) for each in wanted):
@@ -146,25 +158,3 @@ def _joined(curves: list[np.ndarray]) -> np.ndarray:
         turn_path, turn_curve = divmod(int(gaps[: 1 if count else 2].argmin()), 2)
         path = np.concatenate([path[::-1] if turn_path else path, curve[::-1] if turn_curve else curve])
     return path
-
-
-def write_tps(path: Path, records: Sequence[Record]) -> None:
-    """Every point as a landmark, the one form that both Momocs and geomorph read.
-
-    The records must have equally many points. They are scaled only if all of them can be.
-    """
-    scaled = all(record.scale for record in records)
-    with whole_file(path) as draft, draft.open("w", encoding="utf-8") as file:
-        for record in records:
-            points = record.points - np.minimum(record.points.min(axis=0), 0)
-            name = " ".join(record.id.split())
-            file.write(f"LM={len(points)}\n")
-            file.writelines(f"{_decimal(x)} {_decimal(y)}\n" for x, y in points.tolist())
-            file.write(f"ID={name.lower() if _KEY_IN_NAME.search(name) else name}\n")
-            if scaled and record.scale:
-                file.write(f"SCALE={_decimal(record.scale)}\n")
-
-
-def _decimal(number: float) -> str:
-    text = repr(number + 0.0)
-    return np.format_float_positional(number) if "e" in text else text

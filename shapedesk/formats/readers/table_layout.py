@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.formats import headers
 from shapedesk.formats.cells import is_number, word
-from shapedesk.formats.tables import Row, Sheet, column_names, find_column, named_column
+from shapedesk.formats.tables import Row, Sheet, UnknownColumn, column_names, find_column, named_column
 
 _NUMBERED = re.compile(r"([xyz])(\d+)|(\d+)([xyz])")
 
@@ -22,6 +22,7 @@ class Layout:
     label: int | None = None
     order: int | None = None
     possible_ids: tuple[str, ...] = ()  # where several columns could name the object, and none is chosen
+    is_guess: bool = False  # one outline, for no better reason than that the columns hold numbers
 
     @property
     def is_wide(self) -> bool:
@@ -37,7 +38,7 @@ class Layout:
 def layout_of(sheet: Sheet, id_column: str | None = None, label_column: str | None = None) -> Layout | None:
     """None if the sheet holds no outlines, and so can only be a catalogue."""
     layout = _with_header(sheet) or _without_header(sheet.top)
-    if layout is None:
+    if layout is None or (layout.is_guess and id_column and _header_above(sheet.top, layout.first_line)):
         return None
     if id_column:
         layout = replace(layout, id=_chosen_column(layout, id_column, sheet.place))
@@ -61,9 +62,7 @@ def layout_of(sheet: Sheet, id_column: str | None = None, label_column: str | No
 def _chosen_column(layout: Layout, name: str, place: str) -> int:
     column = named_column(layout.header, name, place)
     if any(column in point for point in layout.points):
-        raise ShapedeskError(
-            f"{place}: column {name} holds coordinates, so it cannot be the id or the class."
-        )
+        raise UnknownColumn(f"{place}: column {name} holds coordinates, so it cannot be the id or the class.")
     return column
 
 
@@ -107,17 +106,29 @@ def _without_header(top: list[Row]) -> Layout | None:
         return None
     line, columns, cells = body[0]
     header = [""] * len(cells)
+    titles = [word(title) for title in _header_above(top, line)]
+    named = {at for at, title in enumerate(titles) if title in (*headers.ID, *headers.CLASS)}
+    if not named.isdisjoint(columns[-2:]):
+        return None
     firsts = [row[2][columns[0]] for row in body]
     is_xyz = len(columns) == 3 and all(map(is_number, firsts)) and len(set(firsts)) > len(firsts) / 3
+    is_xyz = is_xyz and columns[0] not in named
     if is_xyz and firsts in ([str(n) for n in range(start, start + len(firsts))] for start in (0, 1)):
-        return Layout(line, header, [tuple(columns[1:])])
+        return Layout(line, header, [tuple(columns[1:])], is_guess=True)
     if len(columns) == 2 or is_xyz:
-        return Layout(line, header, [tuple(columns)])
+        return Layout(line, header, [tuple(columns)], is_guess=True)
     if len(columns) <= 4:
         return Layout(
             line, header, [tuple(columns[-2:])], columns[0], columns[1] if len(columns) == 4 else None
         )
     return None
+
+
+def _header_above(top: list[Row], first_line: int) -> list[str]:
+    """The row of words right above the numbers, if it is as wide as they are."""
+    above = [cells for line, cells in top if line < first_line]
+    first = next(cells for line, cells in top if line == first_line)
+    return above[-1] if above and sum(map(bool, above[-1])) >= max(2, sum(map(bool, first)) - 1) else []
 
 
 def _with_unnamed_id(layout: Layout, rows: list[list[str]]) -> Layout:

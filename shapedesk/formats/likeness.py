@@ -1,0 +1,50 @@
+"""Tell whether two files hold the same picture, in another format or size."""
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+Box = tuple[float, float, float, float]  # left, top, right and bottom, as shares of the picture
+
+_SKETCH_SIDE = 8
+_COMPARED_SIDE = 400
+
+
+def sketch_of(pixels: np.ndarray) -> str:
+    """A picture as 8 x 8 greys. Saving or resizing it hardly changes them."""
+    step = max(1, min(pixels.shape[:2]) // 1000)
+    small = _grey(pixels[::step, ::step]).resize((_SKETCH_SIDE, _SKETCH_SIDE), Image.Resampling.BOX)
+    return small.tobytes().hex()
+
+
+def sketch_levels(sketch: str) -> np.ndarray:
+    """From 0 to 1 at the brightest, since a deep picture is stretched so as it is read."""
+    levels = np.frombuffer(bytes.fromhex(sketch), np.uint8)
+    return levels / max(int(levels.max()), 64)
+
+
+def difference(one: np.ndarray, other: np.ndarray, box: Box) -> float:
+    """The largest difference between two pictures within a box, as a share of the contrast there.
+
+    They are compared at the coarser one's size and slightly blurred, which evens out compression.
+    """
+    height, width = np.minimum(one.shape[:2], other.shape[:2]) * (box[3] - box[1], box[2] - box[0])
+    shrinking = max(1, max(height, width) / _COMPARED_SIDE)
+    size = (max(round(width / shrinking), 4), max(round(height / shrinking), 4))
+    parts = []
+    for image in map(_grey, (one, other)):
+        within = tuple(share * side for share, side in zip(box, image.size * 2, strict=True))
+        part = image.resize(size, Image.Resampling.BILINEAR, within)  # type: ignore[arg-type]
+        levels = np.asarray(part.filter(ImageFilter.GaussianBlur(1)), np.float32)
+        parts.append(levels - levels.mean())
+    gain = parts[0].std() / (parts[1].std() or 1)
+    return float(np.abs(parts[0] - gain * parts[1]).max() / (np.ptp(parts[0]) or 1))
+
+
+def _grey(pixels: np.ndarray) -> Image.Image:
+    return on_white(Image.fromarray(np.ascontiguousarray(pixels))).convert("L")
+
+
+def on_white(image: Image.Image) -> Image.Image:
+    """A picture with white behind whatever is see-through."""
+    is_see_through = image.mode == "RGBA"
+    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image) if is_see_through else image

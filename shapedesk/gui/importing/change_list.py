@@ -1,0 +1,148 @@
+"""Lists what an import or a merge will change, and lets the user settle each conflict."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+
+from shapedesk.core.wording import count
+from shapedesk.formats.drawings import fitted
+from shapedesk.gui.dialogs import Dialog
+from shapedesk.gui.theme import colours
+from shapedesk.gui.thumbnails import polygon
+from shapedesk.gui.widgets.basics import STRETCH, button, column, label, row, tip, viewing
+from shapedesk.project.fields import OUTLINE
+from shapedesk.project.item import Item
+from shapedesk.project.merge import Change
+from shapedesk.workflows.importing.report import CONFLICT, HEADER, NEW, REMOVED, ImportReport, Line
+
+_SIDE = 72
+_NOW, _NEW, _OUTCOME = 2, 3, 5
+_OUTCOMES = {
+    CONFLICT: ("Conflict: yours stays", "Take the new one"),
+    REMOVED: ("Stays removed", "Bring it back"),
+}
+_ROLE = Qt.ItemDataRole
+
+
+class ChangeModel(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.lines: list[Line] = []
+        self.ticked: set[int] = set()
+
+    def show(self, lines: list[Line], ticked: set[int]) -> None:
+        self.beginResetModel()
+        self.lines, self.ticked = lines, ticked
+        self.endResetModel()
+
+    def rowCount(self, parent: Any = QModelIndex()) -> int:
+        return len(self.lines)
+
+    def columnCount(self, parent: Any = QModelIndex()) -> int:
+        return len(HEADER)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        is_title = role == _ROLE.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return HEADER[section].capitalize() if is_title else None
+
+    def flags(self, index: Any) -> Qt.ItemFlag:
+        is_choice = index.column() == _OUTCOME and self.lines[index.row()].outcome in _OUTCOMES
+        return Qt.ItemFlag.ItemIsEnabled | (Qt.ItemFlag.ItemIsUserCheckable if is_choice else Qt.ItemFlag(0))
+
+    def data(self, index: Any, role: int = _ROLE.DisplayRole) -> Any:
+        line, at, is_ticked = self.lines[index.row()], index.column(), index.row() in self.ticked
+        is_choice = line.outcome in _OUTCOMES
+        if role == _ROLE.DisplayRole and at == _OUTCOME:
+            return _OUTCOMES[line.outcome][is_ticked] if is_choice else line.outcome.capitalize()
+        if role in (_ROLE.DisplayRole, _ROLE.ToolTipRole) and at != _OUTCOME:
+            return line.cells[at] if role == _ROLE.DisplayRole else line.cells[at] and tip(line.cells[at])
+        if role == _ROLE.CheckStateRole and at == _OUTCOME and is_choice:
+            return Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked
+        if role == _ROLE.BackgroundRole and line.outcome == CONFLICT:
+            return QColor(colours().warning_fill)
+        if role == _ROLE.DecorationRole and at in (_NOW, _NEW) and (change := _of_outline(line)):
+            return _drawn(change.ours if at == _NOW else change.theirs)
+        return None
+
+    def setData(self, index: Any, value: Any, role: int = _ROLE.EditRole) -> bool:
+        self.ticked ^= {index.row()}
+        self.dataChanged.emit(index, index)
+        return True
+
+
+class ChangeList(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.model = ChangeModel(self)
+        self.table = viewing(QTableView(wordWrap=False, showGrid=False), self.model)
+        self.table.setMinimumSize(820, 260)
+        header = self.table.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setDefaultSectionSize(125)
+        header.resizeSection(_OUTCOME, 180)
+        for at in (_NOW, _NEW):
+            header.setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
+        self.advice = label(wrap=True)
+        self._take_all = button("Take all the new ones", self._tick_conflicts)
+        below = row(self.advice, STRETCH, self._take_all)
+        below.setStretch(0, 10)
+        self.setLayout(column(self.table, below))
+
+    def show_report(self, report: ImportReport, lists_additions: bool = False) -> None:
+        self._report = report
+        self._show([line for line in report.lines() if lists_additions or line.outcome != NEW], set())
+        conflicts = len(report.conflicts)
+        self._take_all.setVisible(bool(conflicts))
+        both = f"In {count(conflicts, 'place')} you have something else. Yours stays unless you tick the row."
+        self.advice.setText(both * bool(conflicts))
+
+    def settle(self) -> ImportReport:
+        """The report, with every conflict settled as it is shown."""
+        for at, line in enumerate(self.model.lines):
+            if line.outcome == CONFLICT and isinstance(line.subject, Change):
+                self._report.settle([line.subject], "theirs" if at in self.model.ticked else "mine")
+            elif at in self.model.ticked and isinstance(line.subject, Item):
+                self._report.restored.append(line.subject)
+        return self._report
+
+    def _tick_conflicts(self) -> None:
+        lines = self.model.lines
+        self._show(
+            lines, self.model.ticked | {at for at, line in enumerate(lines) if line.outcome == CONFLICT}
+        )
+
+    def _show(self, lines: list[Line], ticked: set[int]) -> None:
+        self.model.show(lines, ticked)
+        for at, line in enumerate(lines):
+            if _of_outline(line):
+                self.table.setRowHeight(at, _SIDE + 4)
+
+
+class ChangesDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, title: str, report: ImportReport, lists_additions: bool = False
+    ) -> None:
+        super().__init__(parent, title, "Make these changes")
+        self.resize(960, 520)
+        self.changes = ChangeList()
+        self.changes.show_report(report, lists_additions)
+        self.heading = label(report.forecast(lists_additions), "heading", wrap=True)
+        self.show_with(column(label(title, "title"), self.heading, self.changes))
+
+
+def _of_outline(line: Line) -> Change | None:
+    return line.subject if isinstance(line.subject, Change) and OUTLINE in line.subject.fields else None
+
+
+def _drawn(item: Item) -> QPixmap:
+    picture = QPixmap(_SIDE, _SIDE)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colours().text), 1.2))
+        (painter.drawPolygon if item.outline.closed else painter.drawPolyline)(
+            polygon(fitted(item.outline.points, _SIDE, 4))
+        )
+    return picture

@@ -1,0 +1,37 @@
+"""Carry out an import or a merge that the user has seen, and say how it went."""
+
+from collections.abc import Callable
+
+from shapedesk.gui.dialogs import tell
+from shapedesk.gui.workspace import Workspace
+from shapedesk.workflows.importing.report import ImportReport
+
+IMPORT = "import"
+PROBLEMS_SHOWN = 4
+_REMARKS_SHOWN = 3
+
+
+def store(workspace: Workspace, report: ImportReport, then: Callable[[], object] = lambda: None) -> None:
+    workspace.document.run(
+        f"store {id(report)}",
+        lambda project, _: report.store(project),
+        lambda _: announce(workspace, report, then),
+    )
+
+
+def announce(workspace: Workspace, report: ImportReport, then: Callable[[], object]) -> None:
+    """Problems need a click, and remarks stay above the page until they are dismissed."""
+    workspace.document.said.emit(report.summary)
+    asked = {question.cause for question in report.questions}
+    problems, remarks = [each for each in report.skipped if each not in asked], report.remarks
+    text = " ".join([report.summary, *remarks[:_REMARKS_SHOWN]]) if remarks else ""
+    workspace.report_banner.say(
+        text,
+        f"All {len(remarks):,} remarks…" * (len(remarks) > _REMARKS_SHOWN),
+        lambda: tell(workspace, "\n\n".join(remarks[:12]), remarks, is_problem=False),
+    )
+    if problems:
+        text = "\n\n".join([report.summary, *problems[:PROBLEMS_SHOWN]])
+        tell(workspace, text, problems + remarks).finished.connect(lambda: then())
+    else:
+        then()

@@ -1,0 +1,92 @@
+"""Read back a table of objects that shapedesk exported, after a spreadsheet has had it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
+from shapedesk.core.wording import folded
+from shapedesk.formats import dates, numbers
+from shapedesk.project.fields import CLASS, COLUMN, NOTE, STATUS, text_of
+from shapedesk.project.item import Item
+from shapedesk.project.sources import ExportSource, id_letters
+from shapedesk.workflows.importing.join import Join
+from shapedesk.workflows.importing.namesakes import Objects
+from shapedesk.workflows.object_table import FINGERPRINT, IMAGE, catalogue_name
+
+_DAY_AND_MONTH = re.compile(r"\d{1,4}[-/.]\d\d?|\d\d?[-/.]\d{4}")  # which a spreadsheet takes for a date
+_AS_DATE = re.compile(
+    r"\d\d?[-. ]+[^\W\d]{3,4}\.?|[^\W\d]{3,4}[-. ]+\d\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d-\d\d"
+)
+
+
+def fields_of(join: Join) -> dict[str, int]:
+    fields = {}
+    for at, name in enumerate(join.names):
+        if name in (STATUS, NOTE):
+            fields[name] = at
+        elif own := catalogue_name(name, join.names):
+            fields[COLUMN + own] = at
+    return fields
+
+
+def objects_of(join: Join, items: Mapping[str, Item]) -> Objects:
+    """Excel turns the id 007 into 7 and 1-2 into a date, but leaves the fingerprint and the image alone."""
+    by_letters, by_image = defaultdict(list), defaultdict(list)
+    for id, item in items.items():
+        by_letters[id_letters(id)].append(id)
+        by_image[item.photo.path if item.photo else ""].append(id)
+    width, objects = len(id_letters("")), []
+    for (_, cells), fingerprint, image in zip(
+        join.rows, _cells(join, FINGERPRINT), _cells(join, IMAGE), strict=True
+    ):
+        cell = cells[join.id_column]
+        known = by_letters.get(fingerprint[:width]) or (by_image.get(image, []) if image else [])
+        if len(known) == 1 and (cell not in items or _is_respelt(known[0], cell)):
+            objects.append(known)
+        else:
+            objects.append([cell] if cell in items else join.ids(cells)[:1] * (len(join.ids(cells)) == 1))
+    return objects
+
+
+def fingerprints(join: Join, objects: Objects) -> dict[str, str]:
+    """By id. One that has been sorted or copied to another object's row tells nothing."""
+    rows = zip(objects, _cells(join, FINGERPRINT), strict=True)
+    return {id: text for ids, text in rows for id in ids if text.startswith(id_letters(id))}
+
+
+def without_respellings(
+    source: ExportSource, item: Item, texts: Mapping[str, str], written: Mapping[str, str]
+) -> dict[str, str]:
+    """The cells, with what a spreadsheet or the reading has only respelt as it was exported.
+
+    `written` has the file's own spelling of numbers and dates.
+    """
+    restored = {}
+    for field, text in texts.items():
+        present = text_of(item, field)
+        if field in written and source.was_exported(item.id, field, written[field]):
+            text = written[field]
+        elif source.was_exported(item.id, field, present) and not source.was_exported(item.id, field, text):
+            is_same = folded(text) == folded(present) if field == CLASS else False
+            text = present if is_same or _is_respelt(present, text) else text
+        restored[field] = text
+    return restored
+
+
+def _is_respelt(exported: str, text: str) -> bool:
+    """Whether a spreadsheet writes this when it has opened and saved that: 7 for 007, or 01-Feb for 1-2."""
+    if exported == text:
+        return True
+    if (number := numbers.quantity(exported)) and (spelt := numbers.readings(text)):
+        for each in map(numbers.quantity, spelt.values()):
+            is_rounded = each and "E+" in text and abs(each.value - number.value) <= 0.01 * abs(number.value)
+            if is_rounded or (each == number and not re.search(r"^0\d|[.,]\d*0$", text)):
+                return True
+    if days := set(dates.readings(exported).values()):
+        return not days.isdisjoint(dates.readings(text).values())
+    return bool(_DAY_AND_MONTH.fullmatch(exported) and _AS_DATE.fullmatch(text))
+
+
+def _cells(join: Join, name: str) -> list[str]:
+    at = join.names.index(name) if name in join.names else None
+    return ["" if at is None else cells[at] for _, cells in join.rows]

@@ -1,0 +1,136 @@
+"""What an import says back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, NamedTuple
+
+from shapedesk.core.errors import Choice
+from shapedesk.core.wording import count
+from shapedesk.project.edit import Edit, differences
+from shapedesk.project.item import Item
+from shapedesk.project.merge import Change, Merge, is_visible
+from shapedesk.project.project import Project
+from shapedesk.workflows.importing.options import Side
+
+if TYPE_CHECKING:
+    from shapedesk.workflows.importing.catalogue import Joined
+
+HEADER = ("object", "field", "old", "new", "from", "outcome")
+CONFLICT, REMOVED, CHANGED, FILLED, NEW = "conflict", "stays removed", "changed", "filled in", "added"
+
+
+class Line(NamedTuple):
+    """A row of the list that the window shows and a dry run prints."""
+
+    outcome: str
+    subject: Change | Item
+
+    @property
+    def cells(self) -> tuple[str, str, str, str, str]:
+        if isinstance(each := self.subject, Change):
+            return each.id, each.what, each.old, each.new, each.source.name
+        file = PurePosixPath(each.source or (each.photo.path if each.photo else "")).name
+        return each.id, "object", "removed by you" * (self.outcome == REMOVED), each.label or "no class", file
+
+
+class Question(NamedTuple):
+    """A file that is left out until this one of the `ImportOptions` has one of the choices."""
+
+    path: Path
+    cause: str
+    option: str
+    choices: Sequence[Choice]
+
+
+@dataclass
+class ImportReport:
+    """What an import or a merge did, or would do. Nothing that was there before changes until `store`."""
+
+    merge: Merge
+    known: int = 0
+    skipped: list[str] = field(default_factory=list)  # what should have come in, and why it did not
+    remarks: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)  # each is among the `skipped` too
+    catalogues: "list[Joined]" = field(default_factory=list)
+    settled: dict[Change, Side] = field(default_factory=dict)
+    restored: list[Item] = field(default_factory=list)
+
+    @property
+    def added(self) -> list[str]:
+        return [*self.merge.added, *(item.id for item in self.restored)]
+
+    @property
+    def changes(self) -> list[Change]:
+        """To objects that were there before, with the conflicts that go the source's way."""
+        return [*self.merge.changes, *self._settled("theirs")]
+
+    @property
+    def conflicts(self) -> list[Change]:
+        """Those that nobody has settled. The user's value stands."""
+        return [each for each in self.merge.conflicts if each not in self.settled]
+
+    @property
+    def updated(self) -> set[str]:
+        return {change.id for change in self.changes} - self.merge.added.keys()
+
+    @property
+    def summary(self) -> str:
+        parts = [f"added {count(len(self.added), 'object')}"] * bool(self.added)
+        if updated := len(self.updated):
+            parts.append(f"updated {count(updated, 'object')}")
+        parts = parts or ["nothing new"]
+        if self.known:
+            parts.append(f"{self.known:,} already there")
+        if self.conflicts:
+            parts.append(count(len(self.conflicts), "conflict"))
+        if self.skipped:
+            parts.append(f"{len(self.skipped):,} skipped")
+        return ", ".join(parts).capitalize() + "."
+
+    def lines(self) -> list[Line]:
+        """What needs a decision comes first, and then what replaces a value."""
+        changes = [Line(CHANGED if change.replaces else FILLED, change) for change in self.changes]
+        return [
+            *(Line(CONFLICT, conflict) for conflict in self.conflicts),
+            *(Line(REMOVED, item) for item in self.merge.removed),
+            *sorted(changes, key=lambda line: line.outcome == FILLED),
+            *(Line(NEW, self.merge.items[id]) for id in self.merge.added),
+        ]
+
+    def forecast(self, lists_additions: bool = False) -> str:
+        replaced = sum(change.replaces for change in self.changes)
+        parts = {
+            f"adds {count(len(self.added), 'object')}": lists_additions and self.added,
+            f"replaces {count(replaced, 'value')}": replaced,
+            f"fills in {count(len(self.changes) - replaced, 'value')}": len(self.changes) - replaced,
+            f"has {count(len(self.conflicts), 'conflict')} with your own work": self.conflicts,
+            f"holds {count(len(self.merge.removed), 'object')} that you removed": self.merge.removed,
+        }
+        *first, last = [words for words, applies in parts.items() if applies] or ["changes nothing"]
+        return f"It {', '.join(first)}{' and ' * bool(first)}{last}."
+
+    def settle(self, conflicts: Sequence[Change], side: Side) -> None:
+        self.settled |= dict.fromkeys(conflicts, side)
+
+    def edit(self) -> Edit:
+        return self.merge.edit(self._settled("theirs"), self._settled("mine"), self.restored)
+
+    def decline(self, project: Project) -> None:
+        """Leave what was there before as it is, and finish only the objects that have been added."""
+        edit = self.merge.edit()
+        project.apply(
+            replace(edit, changes={id: edit.changes[id] for id in edit.changes.keys() & self.merge.added})
+        )
+
+    def store(self, project: Project) -> None:
+        """Make the changes, as one edit. An object that was edited since they were planned is left alone."""
+        edit = self.edit()
+        project.apply(edit)
+        latest = project.ledger.collection.items
+        for id, values in edit.changes.items():
+            if id in latest and is_visible(differences(latest[id], values)[0]):
+                self.skipped.append(f"{id} was edited meanwhile, and was left as it is. Import again.")
+
+    def _settled(self, side: Side) -> list[Change]:
+        return [change for change, chosen in self.settled.items() if chosen == side]
