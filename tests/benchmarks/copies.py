@@ -24,6 +24,7 @@ PICTURES = {
         lambda image: image.resize((image.width // 2, image.height // 2), Image.LANCZOS),
         {},
     ),
+    "every second pixel": (".png", lambda image: Image.fromarray(np.asarray(image)[::2, ::2]), {}),
     "half-size JPEG": (".jpg", lambda image: image.reduce(2), {"quality": 75}),
 }
 ROUNDINGS = {
@@ -113,7 +114,7 @@ def cost(count, scratch):
         bring(new_project(scratch), path)
         whole, (search, sets) = time.perf_counter() - began, spent.pop()
         print(
-            f"{count} objects from {name}: {whole:.1f} s; the search adds {search / (whole - search):.1%}, and joins {sets}"
+            f"{count} from {name}: {whole:.1f} s; the search adds {search / (whole - search):.1%}; {sets} joined"
         )
 
 

@@ -3,15 +3,19 @@ import os
 import subprocess
 import sys
 
-from tests.files import sorted_folder
+from shapedesk.project.project import Project
+from shapedesk.workflows.labels import assign
+from tests.files import labels, project_of, sorted_folder, table
 
 
-def shapedesk(*arguments, cwd):
+def shapedesk(*arguments, cwd, **environment):
     without_screen = {
         k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     }
     command = [sys.executable, "-m", "shapedesk", *arguments]
-    return subprocess.run(command, cwd=cwd, env=without_screen, capture_output=True, text=True, check=False)
+    return subprocess.run(
+        command, cwd=cwd, env=without_screen | environment, capture_output=True, encoding="utf-8", check=False
+    )
 
 
 def test_import_and_export_with_their_exit_statuses(tmp_path):
@@ -31,6 +35,36 @@ def test_import_and_export_with_their_exit_statuses(tmp_path):
     assert refused.returncode == 1 and ".xlsx" in refused.stderr and "Traceback" not in refused.stderr
     assert shapedesk("exprot", cwd=tmp_path).returncode == 2
     assert shapedesk("distances", "pots", "--method", "elastic", cwd=tmp_path).returncode == 2
+
+
+def test_a_dry_run_a_conflict_and_a_question(tmp_path):
+    project = project_of(tmp_path, "ab", "pots")
+    project.apply(assign(project, "a", "mine"))
+    table(tmp_path / "finds.csv", "id,class / a,cup / b,jug")
+    before = project.path.read_bytes()
+    done = shapedesk("import", "pots", "finds.csv", "--dry-run", cwd=tmp_path)
+    assert done.stdout.splitlines() == [
+        "object,field,old,new,from,outcome",
+        "a,class,mine,cup,finds.csv,conflict",
+        "b,class,,jug,finds.csv,filled in",
+    ]
+    assert shapedesk("import", "new", "shapes.csv", "--dry-run", cwd=tmp_path).stdout.count(",added") == 2
+    assert project.path.read_bytes() == before and not (tmp_path / "new").exists()
+
+    done = shapedesk("import", "pots", "finds.csv", cwd=tmp_path)
+    assert done.returncode == 1 and "Conflict: a, class" in done.stderr and "--keep" in done.stderr
+    assert shapedesk("import", "pots", "finds.csv", "--keep", "mine", cwd=tmp_path).returncode == 0
+
+    table(tmp_path / "more.csv", "id;class;h / b;bowl;1,200")
+    done = shapedesk("import", "pots", "more.csv", cwd=tmp_path)
+    assert done.returncode == 1 and "1,200" in done.stderr and "--decimal comma" in done.stderr
+    assert labels(Project.open(project.path)) == {"a": "mine", "b": "jug"}
+
+
+def test_output_that_goes_to_a_file_is_utf_8_and_no_formula(tmp_path):
+    project_of(tmp_path, ["αμφορέας", "=1+1"], "pots")
+    done = shapedesk("review", "pots", cwd=tmp_path, PYTHONIOENCODING="cp1252")
+    assert [line.split(",")[0] for line in done.stdout.splitlines()] == ["id", "αμφορέας", "'=1+1"]
 
 
 def test_help_loads_nothing_heavy(tmp_path):

@@ -168,7 +168,7 @@ def test_classes_that_differ_are_told_from_halves_of_one(tmp_path):
 
 
 def test_numbers_in_a_column_are_coloured_in_bands_and_words_by_value(project):
-    project.apply(Edit("", {"jar0x": {"columns": {}}}))
+    project.apply(Edit("", {"jar0x": {"columns": {"site": "", "height": ""}}}))
     ids = list(project.items)
     assert [key.name for key in cloud_of(project, ids, "site").keys] == ["site 0", "site 1", "Unknown"]
     *bands, unknown = cloud_of(project, ids, "height").keys

@@ -1,5 +1,6 @@
 import csv
 import itertools
+import re
 import zipfile
 from xml.etree import ElementTree
 
@@ -9,8 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 from python_calamine import CalamineWorkbook
+from skbio import TreeNode
 
+from shapedesk.analysis.trees import joined_tree
 from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.progress import Progress
 from shapedesk.formats.cells import clean, escaped
 from shapedesk.formats.spreadsheets import write_csv
 from shapedesk.geometry.outline import Outline
@@ -164,3 +168,39 @@ def test_a_write_that_fails_leaves_the_old_file(tmp_path):
     with pytest.raises(ShapedeskError, match="No space left"):
         write_csv(tmp_path / "o.csv", ["id"], rows())
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_harmless_text_is_written_as_it_is_and_what_must_change_is_said(tmp_path):
+    texts = {"ID001": "-490 to -480", "POINTS-2": "+3 cm", "LMIIIA": "-490-480", "b": "-1+cmd|x"}
+    items = [
+        Item(id, Outline.of(lobed(3, n)), columns={"date": text})
+        for n, (id, text) in enumerate(texts.items())
+    ]
+    project, progress = made(tmp_path, items), Progress()
+    export_objects(project, tmp_path / "o.csv", progress=progress)
+    assert [row["date"] for row in rows_of(tmp_path / "o.csv")] == [
+        "-490 to -480",
+        "+3 cm",
+        "'-490-480",
+        "'-1+cmd|x",
+    ]
+    export_outlines(project, tmp_path / "o.tps", progress=progress)
+    assert re.findall("^ID=(.*)", (tmp_path / "o.tps").read_text(), re.M) == [
+        "ID001",
+        "POINTS-2",
+        "lmIIIA",
+        "b",
+    ]
+    assert [remark.rpartition(" has " if n else ": ")[2] for n, remark in enumerate(progress.remarks)] == [
+        "-490-480, -1+cmd|x.",
+        "LMIIIA as lmIIIA.",
+    ]
+
+
+def test_newick_quotes_only_what_it_must_and_says_so():
+    names = ["amphora_neck", "bell krater", "cup (B)", "Nolan's"]
+    tree = joined_tree(1 - np.eye(4), names)
+    assert tree.respelt == {"bell krater": "bell_krater", "cup (B)": "'cup (B)'", "Nolan's": "'Nolan''s'"}
+    read = TreeNode.read([tree.newick], convert_underscores=False)
+    assert {tip.name for tip in read.tips()} == {"amphora_neck", "bell_krater", "cup (B)", "Nolan's"}
+    assert read.find("amphora_neck").distance(read.find("cup (B)")) == pytest.approx(1)

@@ -1,6 +1,7 @@
 """Odd pictures read as a viewer shows them. Each is made from `TRUTH`."""
 
 import struct
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -78,6 +79,10 @@ def assert_shows(path, truth):
 def test_a_tiff_gives_its_one_full_picture(tmp_path, kind):
     TIFFS[kind](tmp_path / "a.tif")
     assert_shows(tmp_path / "a.tif", TRUTH)
+
+
+def test_a_phones_heic_is_read():
+    assert_shows(Path(__file__).with_name("truth.heic"), TRUTH)  # made from it by libheif's heif-enc
 
 
 MASK = GREY > 127

@@ -172,7 +172,9 @@ def test_nts_matrices_as_they_are_written(tmp_path, empty_project, text, ids):
     assert [item.outline.points.tolist() for item in empty_project.items.values()] == [SQUARE, KITE]
 
 
-def test_an_nts_matrix_that_is_cut_short_is_refused(tmp_path, empty_project):
+def test_an_nts_matrix_that_is_cut_short_loses_its_last_row_or_is_refused(tmp_path, empty_project):
+    report = bring(empty_project, table(tmp_path / "b.nts", "1 2 8 0 / 0 0 4 0 4 4 0 4 / 0 0 4 0 4 4"))
+    assert report.added == ["b-1"] and "ends 2 numbers before" in report.skipped[0]
     assert (
         "promises 2 rows"
         in bring(empty_project, table(tmp_path / "a.nts", "1 2 8 0 / 0 0 4 0 4 4 0 4")).skipped[0]

@@ -51,7 +51,9 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Contents | Non
                 points = points[(points != coordinates.read([header["missing"]])).all(axis=1)]
             is_alone = len(headers) == len(values) == 1
             id = picture_name(labels[row]) if labels else path.stem + f"-{len(records) + 1}" * (not is_alone)
-            records.append(Record(id, line, points, is_numbered=not labels))
+            lacking = int(np.isnan(numbers).sum())
+            problem = f"the matrix ends {lacking} numbers before its last row does." * bool(lacking)
+            records.append(Record(id, line, points, is_numbered=not labels, problem=problem))
         check_count(len(records), path)
     return Contents(records)
 
@@ -78,7 +80,8 @@ def _matrix(
     words = words[len(labels) + columns * bool(header["column_labels"]) :]
     words = [piece for word in words for piece in _pieces(word)]
     width = columns + (kind in ("B", "E"))
-    if len(words) != rows * width or not words:
+    lacking = rows * width - len(words)
+    if not words or not 0 <= lacking < (columns if kind != "E" else 1):  # only the last row may be cut short
         raise ShapedeskError(f"{place} promises {rows} rows of {columns} numbers, and {len(words):,} follow.")
     if width > columns:
         own = slice(0 if kind == "B" else columns, None, width)
@@ -89,7 +92,7 @@ def _matrix(
         raise ShapedeskError(
             f'{place} is followed by "{words[np.isnan(values).argmax()][:40]}", which is no number.'
         )
-    return [clean(label) for label in labels], values.reshape(rows, columns)
+    return [clean(label) for label in labels], np.r_[values, [np.nan] * lacking].reshape(rows, columns)
 
 
 def _pieces(word: str) -> list[str]:

@@ -21,13 +21,13 @@ from shapedesk.project.merge import Merge
 from shapedesk.project.project import Project
 
 _NEIGHBOURS = 3
-_SKETCHES_AGREE = 0.03
+_SKETCHES_AGREE = 0.04
 _HAS_CONTENT = 0.1  # the least contrast at which a sketch tells pictures apart
 _BOXES_AGREE = 0.02  # of the picture
 _MARGIN = 0.15  # of the objects' box
 _OBJECT_SIDE = 400  # pixels, at which the objects are read
-# The largest difference in a copy. Resizing can shift a picture by half a pixel, and compression rings.
-_RESIZED, _COMPRESSED, _LOSSLESS = 0.25, 0.08, 0.02
+# The largest difference in a copy. Resizing can leave stairs on an edge, and compression rings round it.
+_RESIZED, _COMPRESSED, _LOSSLESS = 0.15, 0.08, 0.02
 _LOSSLESS_SUFFIXES = (".png", ".bmp", ".tif", ".tiff")
 
 Pair = tuple[str, str]
