@@ -155,7 +155,7 @@ def _ambiguous(cells: Sequence[str], place: str) -> Ambiguous:
     choices = [
         Choice(
             mark,
-            f"{cells[0]} is {readings(cells[0])[mark]}: the decimal mark is the {mark}",
+            f"The {sign} marks {'decimals' if mark == sign else 'thousands'}",
             [f"{cell}  →  {readings(cell)[mark]}" for cell in cells[:8]],
         )
         for mark in (POINT, COMMA)

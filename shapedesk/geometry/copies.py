@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
 from shapedesk.geometry.outline import Outline
 
@@ -18,7 +19,7 @@ _SINGLE_PRECISION = 2e-7
 _SLACK = 1.03  # for the steps in which sizes are tried
 # Rounding explains nothing of an outline with fewer points than this, or fewer steps of its grid across.
 _FEWEST_POINTS, _FEWEST_STEPS = 12, 30
-_FINE = 0.002  # of an outline's size
+_FINE, _RESAMPLING = 0.0002, 0.002  # of an outline's size
 
 
 def copies_among(outlines: Sequence[Outline], wanted: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -38,11 +39,11 @@ def copies_among(outlines: Sequence[Outline], wanted: Sequence[int]) -> Iterator
     errors = np.array([_rounding_error(outline.points) for outline in outlines]) / sizes
     count = min(_NEIGHBOURS + 1, len(outlines))
     gaps, nearest = KDTree(supports).query(
-        supports[wanted], count, p=np.inf, distance_upper_bound=8 * errors.max()
+        supports[wanted], count, p=np.inf, distance_upper_bound=12 * errors.max()
     )
     rows, ranks = np.nonzero(np.isfinite(gaps))
     first, second = np.asarray(wanted)[rows], nearest[rows, ranks]
-    is_close = (first != second) & (gaps[rows, ranks] <= 4 * (errors[first] + errors[second]))
+    is_close = (first != second) & (gaps[rows, ranks] <= 6 * _tolerance(errors[first], errors[second]))
     for one, other in np.unique(np.sort(np.column_stack([first, second])[is_close]), axis=0).tolist():
         if is_copy(outlines[one], outlines[other]):
             yield one, other
@@ -52,15 +53,22 @@ def is_copy(one: Outline, other: Outline) -> bool:
     if one.closed != other.closed:
         return False
     (coarse, error), (fine, fine_error) = sorted(map(_normalised, (one, other)), key=lambda each: -each[1])
-    if error < _FINE:
-        tolerance = error + fine_error
-    else:  # two outlines on one coarse grid lie within its error if they are alike at all
-        tolerance = error if fine_error < 0.75 * error else _SINGLE_PRECISION
+    tolerance = float(_tolerance(error, fine_error))
     if len(coarse) == len(fine):
         return _misfit(fine, coarse, tolerance) <= _SLACK * tolerance
     if len(coarse) > len(fine) or np.abs(coarse[0] - fine[0]).max() > 3 * tolerance:
         return False
     return _rounds_to(fine, coarse, tolerance)
+
+
+def _tolerance(one: ArrayLike, other: ArrayLike) -> np.ndarray:
+    """How far two copies with these rounding errors may differ.
+
+    If they are fine, both may come from a third. Two outlines on one coarse grid would lie within its error
+    if they were alike at all, so they must be the same.
+    """
+    coarse, fine = np.maximum(one, other), np.minimum(one, other)
+    return np.where(coarse < _FINE, coarse + fine, np.where(fine < 0.75 * coarse, coarse, _SINGLE_PRECISION))
 
 
 def _rounds_to(fine: np.ndarray, coarse: np.ndarray, tolerance: float) -> bool:
@@ -86,7 +94,7 @@ def is_same_curve(one: Outline, other: Outline) -> bool:
     if max(len(a), len(b)) < 2 * _FEWEST_POINTS:
         return False
     line = shapely.LinearRing if one.closed else shapely.LineString
-    tolerance = 2 * (_FINE + a_error + b_error)
+    tolerance = 2 * (_RESAMPLING + a_error + b_error)
     return all(line(p).buffer(tolerance).covers(line(q)) for p, q in ((a, b), (b, a)))
 
 

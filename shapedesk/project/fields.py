@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from shapedesk.project.item import Item, Review, Status
 
 CLASS, OUTLINE, SCALE, NOTE, SPECIMEN = "class", "outline", "scale", "note", "specimen"
@@ -73,10 +75,12 @@ def text_of(item: Item, field: str) -> str:
 def words_for(item: Item, field: str) -> str:
     """A field's value as a person reads it."""
     if field == OUTLINE:
-        where = f"on {photo.width} × {photo.height} pixels" if (photo := item.traced_from) else "as imported"
-        return f"{len(item.outline.points):,} points {where}"
+        if photo := item.traced_from:
+            return f"traced on {photo.width} × {photo.height} pixels"
+        width, height = np.ptp(item.outline.points, axis=0)
+        return f"{len(item.outline.points):,} points in {width:.4g} × {height:.4g}"
     if field == SCALE and item.scale:
-        return f"{item.scale:.6g} {item.unit} a {'pixel' if item.photo else 'step'}"
+        return f"{item.scale:.6g} {item.unit} a {'pixel' if item.photo else 'unit of x and y'}"
     return text_of(item, field) or (_FIELDS[field].if_empty if field in _FIELDS else "")
 
 

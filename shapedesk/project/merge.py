@@ -9,8 +9,8 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from shapedesk.project.edit import Collection, Edit, Values, differences
-from shapedesk.project.fields import COLUMN, OUTLINE, SCALE, text_of, values_of, words_for
-from shapedesk.project.item import KEYED, Item
+from shapedesk.project.fields import COLUMN, OUTLINE, REVIEW, SCALE, text_of, values_of, words_for
+from shapedesk.project.item import KEYED, Item, Review
 from shapedesk.project.rescaling import magnification
 from shapedesk.project.sources import Source
 
@@ -37,20 +37,19 @@ class Change:
 
     @property
     def old(self) -> str:
-        return ", ".join(
-            words_for(self.ours, field) or "no scale" * (field == SCALE) for field in self.fields
-        )
+        return self._words(self.ours)
 
     @property
     def new(self) -> str:
-        return ", ".join(
-            words_for(self.theirs, field) or "no scale" * (field == SCALE) for field in self.fields
-        )
+        return self._words(self.theirs)
 
     @property
     def replaces(self) -> bool:
         """Whether there was a value, and not only a gap to fill."""
         return any(text_of(self.ours, field) for field in self.fields)
+
+    def _words(self, item: Item) -> str:
+        return ", ".join(words_for(item, field) or "no scale" * (field == SCALE) for field in self.fields)
 
 
 class Merge:
@@ -178,9 +177,13 @@ def _is_edited(change: Change) -> bool:
 
 def _heard(source: Source, ours: Item, theirs: Item, fields: Sequence[str], taken: Values) -> dict[str, Any]:
     """The values that are taken, and those with which the base of `fields` moves on."""
+    taken = dict(taken)
+    if "outline" in taken and ours.accepted and not theirs.accepted:  # nobody has seen the new one
+        taken["review"], fields = Review.UNREVIEWED, [*fields, REVIEW]
     after = ours.revised(taken) if taken else ours
-    no_longer_a_copy = {"copy_of": ""} if "outline" in taken and after.origin != ours.origin else {}
-    return {**taken, **no_longer_a_copy, **source.memory(ours, after, theirs, fields)}
+    if "outline" in taken and after.origin != ours.origin:
+        taken["copy_of"] = ""
+    return taken | source.memory(ours, after, theirs, fields)
 
 
 def _values_between(before: Item, after: Item) -> dict[str, Any]:

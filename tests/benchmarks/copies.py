@@ -92,13 +92,13 @@ def cost(count, scratch):
     }
     (pictures := Path(scratch, "pictures")).mkdir()
     for id, points in shapes.items():
-        silhouette(points).save(pictures / f"{id}.png")
+        silhouette(points).save(pictures / f"{id}.jpg")
     inputs = {
         "a table": table_of(Path(scratch, "a.csv"), {id: each.round(5) for id, each in shapes.items()}),
         "a table in whole pixels": table_of(
             Path(scratch, "b.csv"), {id: (5 * each).round() for id, each in shapes.items()}
         ),
-        "small pictures": pictures,
+        "small JPEGs": pictures,
     }
     link_copies, spent = run.link_copies, []
 

@@ -155,6 +155,8 @@ def test_a_changed_photograph_is_traced_again_unless_its_outline_was_accepted(tm
     assert overlap(empty_project.items["a"].outline.points) > 0.97
     assert empty_project.items["b"].outline == accepted
     assert len(empty_project.items) == 2
+    bring(empty_project, *files, keep="theirs")
+    assert overlap(empty_project.items["b"].outline.points) > 0.97 and not empty_project.items["b"].accepted
 
 
 def test_a_plate_splits_once_and_passes_on_its_scale(tmp_path, empty_project):

@@ -35,7 +35,7 @@ _LISTS = ("Rows without an object", "Objects without a row", "Rows that disagree
 class CatalogueDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, path: Path, came_with: list[Path]) -> None:
         super().__init__(parent, "Join a catalogue", "Join")
-        self.resize(960, 620)
+        self.resize(1060, 620)
         self._document, self._path = document, path
         self.options = ImportOptions(came_with=came_with, dry_run=True)
         self.sheet = choice(

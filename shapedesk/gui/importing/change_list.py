@@ -6,7 +6,6 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
-from shapedesk.core.wording import count
 from shapedesk.formats.drawings import fitted
 from shapedesk.gui.dialogs import Dialog
 from shapedesk.gui.theme import colours
@@ -18,7 +17,7 @@ from shapedesk.project.merge import Change
 from shapedesk.workflows.importing.report import CONFLICT, HEADER, NEW, REMOVED, ImportReport, Line
 
 _SIDE = 72
-_NOW, _NEW, _OUTCOME = 2, 3, 5
+_NOW, _NEW, _FROM, _OUTCOME = range(2, 6)
 _OUTCOMES = {
     CONFLICT: ("Conflict: yours stays", "Take the new one"),
     REMOVED: ("Stays removed", "Bring it back"),
@@ -76,16 +75,17 @@ class ChangeList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.model = ChangeModel(self)
-        self.table = viewing(QTableView(wordWrap=False, showGrid=False), self.model)
+        self.table = viewing(QTableView(showGrid=False), self.model)
         self.table.setMinimumSize(820, 260)
         header = self.table.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.setDefaultSectionSize(125)
+        header.setDefaultSectionSize(135)
         header.resizeSection(_OUTCOME, 180)
         for at in (_NOW, _NEW):
             header.setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
         self.advice = label(wrap=True)
         self._take_all = button("Take all the new ones", self._tick_conflicts)
+        self._take_all.hide()
         below = row(self.advice, STRETCH, self._take_all)
         below.setStretch(0, 10)
         self.setLayout(column(self.table, below))
@@ -93,9 +93,10 @@ class ChangeList(QWidget):
     def show_report(self, report: ImportReport, lists_additions: bool = False) -> None:
         self._report = report
         self._show([line for line in report.lines() if lists_additions or line.outcome != NEW], set())
+        self.table.setColumnHidden(_FROM, len({line.file for line in self.model.lines}) < 2)
         conflicts = len(report.conflicts)
         self._take_all.setVisible(bool(conflicts))
-        both = f"In {count(conflicts, 'place')} you have something else. Yours stays unless you tick the row."
+        both = "In a conflict your own value stays, unless you tick its row."
         self.advice.setText(both * bool(conflicts))
 
     def settle(self) -> ImportReport:
@@ -125,7 +126,7 @@ class ChangesDialog(Dialog):
         self, parent: QWidget, title: str, report: ImportReport, lists_additions: bool = False
     ) -> None:
         super().__init__(parent, title, "Make these changes")
-        self.resize(960, 520)
+        self.resize(1060, 520)
         self.changes = ChangeList()
         self.changes.show_report(report, lists_additions)
         self.heading = label(report.forecast(lists_additions), "heading", wrap=True)

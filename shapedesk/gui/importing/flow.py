@@ -102,7 +102,7 @@ class ImportFlow:
         if not report.merge.needs_review:
             announce(workspace, report, go_on)
             return
-        dialog = ChangesDialog(self._window, "This import changes objects that you have", report)
+        dialog = ChangesDialog(self._window, "What this import would change", report)
         dialog.accepted.connect(lambda: store(workspace, dialog.changes.settle(), go_on))
         dialog.rejected.connect(
             lambda: workspace.document.run(IMPORT, lambda project, _: report.decline(project))

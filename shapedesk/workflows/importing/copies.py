@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,13 +22,21 @@ from shapedesk.project.merge import Merge
 from shapedesk.project.project import Project
 
 _NEIGHBOURS = 3
-_SKETCHES_AGREE = 0.04
 _HAS_CONTENT = 0.1  # the least contrast at which a sketch tells pictures apart
 _BOXES_AGREE = 0.02  # of the picture
 _MARGIN = 0.15  # of the objects' box
 _OBJECT_SIDE = 400  # pixels, at which the objects are read
-# The largest difference in a copy. Resizing can leave stairs on an edge, and compression rings round it.
-_RESIZED, _COMPRESSED, _LOSSLESS = 0.15, 0.08, 0.02
+
+
+class _Limits(NamedTuple):
+    """The largest differences between copies, in their sketches and in their pixels."""
+
+    sketches: float
+    pixels: float
+
+
+# Resizing can leave stairs on an edge, and compression rings round it.
+_RESIZED, _COMPRESSED, _LOSSLESS = _Limits(0.04, 0.15), _Limits(0.015, 0.08), _Limits(0.005, 0.02)
 _LOSSLESS_SUFFIXES = (".png", ".bmp", ".tif", ".tiff")
 
 Pair = tuple[str, str]
@@ -57,7 +66,7 @@ def remarks_on_copies(sets: Sequence[Sequence[str]], items: Mapping[str, Item]) 
         return []
     copies = count(sum(len(same) - 1 for same in sets), "object is a copy", "objects are copies")
     remarks = [
-        f"{copies} of another's photograph or outline, and each counts as one with it: "
+        f"{copies} of another's photograph or outline, and will count as one with it: "
         f"{some([' = '.join(same) for same in sets], 3)}."
     ]
     for same in sets:
@@ -114,7 +123,7 @@ def _candidates(photos: Sequence[Photo], frames: np.ndarray, wanted: Sequence[in
     pairs: set[tuple[int, int]] = set()
     for features, reach, asking in (
         (frames, _BOXES_AGREE, wanted),
-        (sketches, _SKETCHES_AGREE, [at for at in wanted if np.ptp(sketches[at]) > _HAS_CONTENT]),
+        (sketches, _RESIZED.sketches, [at for at in wanted if np.ptp(sketches[at]) > _HAS_CONTENT]),
     ):
         points = np.hstack([proportions, features])
         _, nearest = KDTree(points).query(
@@ -132,12 +141,21 @@ def _candidates(photos: Sequence[Photo], frames: np.ndarray, wanted: Sequence[in
         one, other = photos[a], photos[b]
         rounding = 1.5 * sum(1 / min(photo.width, photo.height) for photo in (one, other))
         agree = (
-            not (one.sketch and other.sketch) or np.abs(sketches[a] - sketches[b]).max() <= _SKETCHES_AGREE
+            not (one.sketch and other.sketch)
+            or np.abs(sketches[a] - sketches[b]).max() <= _limits(one, other).sketches
         )
         return bool(agree and abs(proportions[a, 0] - proportions[b, 0]) <= rounding)
 
     ordered = {(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1] and pair[1] < len(photos)}
     return [pair for pair in sorted(ordered) if could_be(*pair)]
+
+
+def _limits(one: Photo, other: Photo) -> _Limits:
+    if (one.width, one.height) != (other.width, other.height):
+        return _RESIZED
+    # Within one lossless format, there is no reason for a copy to differ.
+    suffixes = {PurePosixPath(photo.path).suffix.lower() for photo in (one, other)}
+    return _LOSSLESS if len(suffixes) == 1 and suffixes <= set(_LOSSLESS_SUFFIXES) else _COMPRESSED
 
 
 def _is_same_picture(project: Project, candidate: tuple[Photo, Photo, np.ndarray]) -> bool:
@@ -147,11 +165,6 @@ def _is_same_picture(project: Project, candidate: tuple[Photo, Photo, np.ndarray
     margin = _MARGIN * (box[2:] - box[:2]).max()
     left, top, right, bottom = np.clip(box + np.array([-1, -1, 1, 1]) * margin, 0, 1).tolist()
     needed = int(_OBJECT_SIDE / max(right - left, bottom - top, 1e-3))
-    if (one.width, one.height) != (other.width, other.height):
-        limit = _RESIZED
-    else:
-        is_lossless = all(photo.path.lower().endswith(_LOSSLESS_SUFFIXES) for photo in (one, other))
-        limit = _LOSSLESS if is_lossless else _COMPRESSED
     with suppress(ShapedeskError, ValueError):  # a photograph that is missing cannot be compared
         # Only a far larger picture is shrunk as it is read, since that rounds its proportions.
         a, b = (
@@ -160,7 +173,7 @@ def _is_same_picture(project: Project, candidate: tuple[Photo, Photo, np.ndarray
             )
             for each in (one, other)
         )
-        return difference(a, b, (left, top, right, bottom)) <= limit
+        return difference(a, b, (left, top, right, bottom)) <= _limits(one, other).pixels
     return False
 
 

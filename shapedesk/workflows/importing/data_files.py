@@ -112,9 +112,9 @@ class DataImport:
 
     def _read_one(self, found: Found, known: KnownFiles) -> None:
         path, readers = found.path, readers_of(found.path)
-        is_wanted = (
-            found.named or not self._survey.photographs or any(each.unasked_outlines for each in readers)
-        )
+        # To split pictures is to ask for their tracing.
+        is_taken_unasked = any(each.unasked_outlines for each in readers) and not self.intake.options.split
+        is_wanted = found.named or not self._survey.photographs or is_taken_unasked
         if not is_wanted and not any(each.unasked_scales for each in readers):
             self.passed_over.append(path)
             return

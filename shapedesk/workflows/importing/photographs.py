@@ -16,8 +16,8 @@ from shapedesk.extraction.recipe import Recipe
 from shapedesk.formats.images import read_image
 from shapedesk.formats.likeness import sketch_of
 from shapedesk.formats.record import check_count
-from shapedesk.project.fields import COLUMN, OUTLINE, digest
-from shapedesk.project.item import Item, Photo
+from shapedesk.project.fields import CLASS, COLUMN, OUTLINE, digest
+from shapedesk.project.item import Item, Photo, Review
 from shapedesk.project.sources import FOLDERS, FileSource
 from shapedesk.workflows.importing.folders import folder_fields, noted_folder, sort_again
 from shapedesk.workflows.importing.intake import Intake
@@ -64,7 +64,7 @@ def take_photographs(intake: Intake, files: Sequence[Found], progress: Progress)
                 sort_again(intake, source, shot, item.id, label)
                 merge.note(item.id, {"photo": item.photo and replace(item.photo, path=shot.photo.path)})
             if values := traced.redone.get(item.id):
-                theirs = merge.items[item.id].revised(values)
+                theirs = merge.items[item.id].revised({**values, "review": Review.UNREVIEWED})
                 if theirs.origin == item.origin:
                     merge.impose(source, theirs, OUTLINE)
                 else:
@@ -77,7 +77,7 @@ def take_photographs(intake: Intake, files: Sequence[Found], progress: Progress)
             item = Item(name, photo=traced.photo, **given, **values)
             id = intake.free_id(name, shot.found.path.absolute().parent.name, item)
             item = replace(item, id=id, **noted_folder(source, shot, item))
-            fields = ["class", *(COLUMN + name for name in item.columns)]
+            fields = [CLASS, *(COLUMN + name for name in item.columns)]
             intake.add(item, source, fields, restore=shot.found.named and not intake.options.split)
         progress.advance()
 

@@ -27,11 +27,22 @@ class Line(NamedTuple):
     subject: Change | Item
 
     @property
+    def file(self) -> str:
+        if isinstance(each := self.subject, Change):
+            return each.source.name
+        return PurePosixPath(each.source or (each.photo.path if each.photo else "")).name
+
+    @property
     def cells(self) -> tuple[str, str, str, str, str]:
         if isinstance(each := self.subject, Change):
-            return each.id, each.what, each.old, each.new, each.source.name
-        file = PurePosixPath(each.source or (each.photo.path if each.photo else "")).name
-        return each.id, "object", "removed by you" * (self.outcome == REMOVED), each.label or "no class", file
+            return each.id, each.what, each.old, each.new, self.file
+        return (
+            each.id,
+            "object",
+            "removed by you" * (self.outcome == REMOVED),
+            each.label or "no class",
+            self.file,
+        )
 
 
 class Question(NamedTuple):
