@@ -1,12 +1,13 @@
 """The table with a row for each object."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.extraction.recipe import Recipe
+from shapedesk.formats.cells import word
 from shapedesk.geometry.measurements import POWERS, measure
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
@@ -21,7 +22,7 @@ _LEADING = (
 )
 FINGERPRINT, IMAGE = "fingerprint", "image"
 _OWN = " (catalogue)"
-_MEASUREMENT = re.compile(rf"({'|'.join(POWERS)})_.+")
+_MEASUREMENT = re.compile(rf"({'|'.join(POWERS)})_([^(]+?)[23]?")
 
 
 class Predicted(Protocol):
@@ -79,14 +80,26 @@ def object_table(
         ]
         for item, values in zip(items, measured, strict=True)
     ]
-    own = [name + _OWN if name in header or name.endswith(_OWN) else name for name in names]
+    own = [name + _OWN if catalogue_name(name, [*header, name], units) != name else name for name in names]
     return ObjectTable(header + own, rows, range(len(header), len(header) + len(own)))
 
 
-def catalogue_name(name: str, header: Sequence[str]) -> str | None:
-    """The catalogue's name for a column of an exported table, or None if shapedesk computed the column."""
+def exported_header(header: Sequence[str]) -> list[str]:
+    """A header with shapedesk's own columns spelt as it writes them, whatever their case or spacing."""
+    own = {word(name): name for name in (*_LEADING, FINGERPRINT, IMAGE) if name not in header}
+    return [own.pop(word(name), name) for name in header]
+
+
+def catalogue_name(name: str, header: Sequence[str], units: Collection[str]) -> str | None:
+    """The catalogue's name for a column of an exported table, or None if shapedesk computed the column.
+
+    A measurement is known by standing before the image, or by having one of the project's `units`.
+    """
     is_before_image = IMAGE not in header or header.index(name) < header.index(IMAGE)
-    if name in (*_LEADING, FINGERPRINT, IMAGE) or (is_before_image and _MEASUREMENT.fullmatch(name)):
+    measurement = _MEASUREMENT.fullmatch(re.sub(r"\s", "_", name.lower()))
+    if name in (*_LEADING, FINGERPRINT, IMAGE) or (
+        measurement and (is_before_image or measurement[2] in units)
+    ):
         return None
     return name.removesuffix(_OWN)
 

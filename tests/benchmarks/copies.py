@@ -114,7 +114,7 @@ def cost(count, scratch):
         bring(new_project(scratch), path)
         whole, (search, sets) = time.perf_counter() - began, spent.pop()
         print(
-            f"{count} from {name}: {whole:.1f} s; the search adds {search / (whole - search):.1%}; {sets} joined"
+            f"{count} from {name}: {whole:.1f} s; search adds {search / (whole - search):.1%}; {sets} joined"
         )
 
 

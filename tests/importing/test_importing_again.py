@@ -400,3 +400,13 @@ def test_a_catalogue_that_is_named_beside_its_own_folder_is_taken(tmp_path, empt
     photograph(tmp_path / "finds" / "a.png")
     bring(empty_project, tmp_path / "finds", table(tmp_path / "finds" / "list.csv", "id,class / a,jar"))
     assert labels(empty_project) == {"a": "jar"}
+
+
+def test_headers_in_another_case_or_order_are_the_same_columns(project, export, tmp_path):
+    with export.open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    rows[1][header.index("site")] = "Corinth"
+    shouted = [name.upper().replace("_", " ") for name in header]
+    bring(project, write(export, [row[::-1] for row in (shouted, *rows)]))
+    bring(project, table(tmp_path / "finds.csv", "ID,Class,Site / a,jar,Athens / b,jar,Sparta"))
+    assert [item.columns for item in project.items.values()] == [{"site": "Athens"}, {"site": "Corinth"}]

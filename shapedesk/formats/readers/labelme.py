@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from shapedesk.core.progress import Progress
-from shapedesk.formats.cells import clean
+from shapedesk.formats.cells import clean, word
 from shapedesk.formats.options import ReadOptions
 from shapedesk.formats.readers.regions import ellipse, json_with, largest_ring, regions
 from shapedesk.formats.record import Contents, Record
@@ -20,7 +20,7 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Contents | Non
     objects: dict[tuple[str, object], list[np.ndarray]] = defaultdict(list)
     others: Counter[str] = Counter()
     for number, shape in enumerate(content["shapes"]):
-        kind = shape.get("shape_type") or "polygon"
+        kind = word(shape.get("shape_type") or "polygon")
         if kind not in wanted:
             others[kind] += 1
             continue

@@ -86,6 +86,8 @@ class LongTable:
                 continue
             cells = np.repeat([text for _, text in runs], np.diff([*(row for row, _ in runs), len(values)]))
             rows = {text: np.flatnonzero(cells == text) for _, text in runs}
+            if min(map(len, rows.values())) < 3:
+                continue
             are_views = names_views(name, set(rows))
             if are_views and any(_is_loop(values[each]) for each in rows.values()):
                 return [self._record(id, found, values, each) for each in rows.values()]
@@ -128,7 +130,7 @@ def _extend(runs: Runs, cells: Sequence[str], row: int) -> None:
     for cell, same in groupby(cells):
         if len(runs) >= _MOST_TEXTS:
             return
-        if (text := clean(cell)) and (not runs or text != runs[-1][1]):
+        if (text := clean(cell)) and (not runs or folded(text) != folded(runs[-1][1])):
             runs.append((row if runs else 0, text))
         row += len(list(same))
 

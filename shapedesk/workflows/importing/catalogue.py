@@ -1,12 +1,12 @@
 """Merge what a catalogue, or an exported table, says of the objects."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from shapedesk.core.wording import count, some
+from shapedesk.core.wording import count, folded, some
 from shapedesk.formats.column_types import standard_columns
 from shapedesk.formats.tables import Sheet
 from shapedesk.project.fields import CLASS, COLUMN, NOTE, STATUS, digest
@@ -66,7 +66,8 @@ def take_catalogue(file: KnownFile, sheets: Sequence[Sheet], options: ImportOpti
     said: dict[str, Said] = defaultdict(lambda: defaultdict(dict))
     written: dict[str, dict[str, str]] = defaultdict(dict)  # the file's own spelling of numbers and dates
     for join, ids_by_row in zip(joins, objects, strict=True):
-        fields, columns = _fields(join), _columns(file, join, options)
+        fields = _fields(join, merge.items.values())
+        columns = _columns(file, join, fields, options)
         for row, ((line, cells), ids) in enumerate(zip(join.rows, ids_by_row, strict=True)):
             if not ids:
                 joined.unmatched_rows.append(cells[join.id_column] or f"line {line}")
@@ -101,19 +102,27 @@ def _objects(file: KnownFile, join: Join, options: ImportOptions) -> Objects:
     return without_namesakes(file, rows, join.id_column, join.matches, options, join.label_column)
 
 
-def _fields(join: Join) -> dict[str, int]:
-    """The column of each field that a sheet speaks of."""
+def _fields(join: Join, items: Collection[Item]) -> dict[str, int]:
+    """The column of each field that a sheet speaks of. `Site` is `site`, if the project has that."""
     if join.is_export:
-        fields = exported.fields_of(join)
+        fields = exported.fields_of(join, items)
     else:
         own = {(join.id_column, "id"), (join.label_column, "class")}
         fields = {COLUMN + name: at for at, name in enumerate(join.names) if (at, name.casefold()) not in own}
+    existing = {COLUMN + name for names in {tuple(item.columns) for item in items} for name in names}
+    spelt = {_plain(name): name for name in sorted(existing - fields.keys())}
+    fields = {name if name in existing else spelt.pop(_plain(name), name): at for name, at in fields.items()}
     return fields | ({} if join.label_column is None else {CLASS: join.label_column})
 
 
-def _columns(file: KnownFile, join: Join, options: ImportOptions) -> dict[str, Sequence[str]]:
+def _plain(name: str) -> str:
+    return folded(name).replace("_", "")
+
+
+def _columns(
+    file: KnownFile, join: Join, fields: Mapping[str, int], options: ImportOptions
+) -> dict[str, Sequence[str]]:
     """Each field's cells. Ids and classes are names, however like numbers they look."""
-    fields = _fields(join)
     cells: dict[str, Sequence[str]] = {name: [row[at] for _, row in join.rows] for name, at in fields.items()}
     typed = {
         name.removeprefix(COLUMN): texts

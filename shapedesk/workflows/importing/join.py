@@ -14,7 +14,7 @@ from shapedesk.formats.tables import Row, Sheet, column_names, find_column, name
 from shapedesk.project.item import Item, Status
 from shapedesk.workflows.importing.matching import Matcher, Matches
 from shapedesk.workflows.importing.options import ImportOptions
-from shapedesk.workflows.object_table import FINGERPRINT
+from shapedesk.workflows.object_table import FINGERPRINT, exported_header
 
 MAX_ROWS = 500_000
 _TITLE_ROWS = 20
@@ -86,14 +86,13 @@ def _join(sheet: Sheet, matcher: Matcher, options: ImportOptions) -> Join:
     header = [""] * width if at is None else rows[at][1]
     body = rows if at is None else rows[at + 1 :]
 
-    if at is not None and _is_export(header, body):
+    if at is not None and _is_export(exported_header(header), body):
+        body, header = [row for row in body if row[1] != header], exported_header(header)
         id_column = named_column(header, options.id_column or ("id" if "id" in header else "1"), sheet.place)
         label = "class" * ("class" in header) if options.label_column is None else options.label_column
         label_column = named_column(header, label, sheet.place) if label else None
         matches = matcher.match((cells[id_column] for _, cells in body), loosely=False)
-        return Join(
-            sheet, header, [row for row in body if row[1] != header], id_column, label_column, matches, True
-        )
+        return Join(sheet, header, body, id_column, label_column, matches, is_export=True)
     if options.id_column:
         id_column = named_column(header, options.id_column, sheet.place)
         matches = matcher.match(cells[id_column] for _, cells in body)
