@@ -6,6 +6,8 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 ROOT = Path(SPECPATH).parent
 ICON = str(ROOT / "build" / "icon.png")
+# tifffile loads these by name.
+TIFF_CODECS = "shared shared_cython imcd ccitt deflate zlib zstd lzma jpeg8 ljpeg jpeg2k webp".split()
 
 found = Analysis(
     [str(ROOT / "packaging" / "entry.py")],
@@ -13,6 +15,7 @@ found = Analysis(
     hiddenimports=[
         *collect_submodules("shapedesk"),
         *collect_submodules("chardet"),
+        *(f"imagecodecs._{name}" for name in TIFF_CODECS),
         *collect_submodules("array_api_compat.numpy"),
         *collect_submodules("skbio", filter=lambda name: ".tests" not in name),
         *(f"matplotlib.backends.backend_{kind}" for kind in ("agg", "pdf", "svg")),

@@ -184,8 +184,7 @@ def merge(
     from shapedesk.workflows.merging import plan_merge
 
     opened = open_project(project, read_only=dry_run)
-    with progress_bar() as progress:
-        report = plan_merge(opened, other, restore, progress)
+    report = plan_merge(opened, other, restore)
     conflicts = count(len(report.conflicts), "conflict")
     if keep:
         report.settle(report.conflicts, keep.value)

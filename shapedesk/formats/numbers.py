@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -116,19 +117,25 @@ class Coordinates:
 
     def read(self, cells: Sequence[str]) -> np.ndarray:
         """The cells as floats. What is no number becomes NaN."""
-        texts = [cell.exact if isinstance(cell, NumberCell) else cell for cell in cells]
-        if self.mark != COMMA or any(isinstance(cell, NumberCell) for cell in cells):
+        is_workbook = NumberCell in set(map(type, cells))
+        if self.mark != COMMA or is_workbook:
             try:
-                values = np.array(texts, dtype=float)
+                values = np.array(_exact(cells) if is_workbook else cells, dtype=float)
             except ValueError:
                 pass
             else:
                 self.mark = self.mark or shown_mark(cells[:_MANY])
                 return values
         self.mark = self.mark or shown_mark(cells) or _mark_of_three_decimals(cells)
+        if self.mark == COMMA and not is_workbook and "." not in (text := "\n".join(cells)):
+            with suppress(ValueError):  # all at once, which is ten times as fast
+                return np.array(text.replace(",", ".").split("\n"), dtype=float).reshape(len(cells))
         spelt = standard_numbers(cells, self.mark, True, self._place)
-        spelt = [cell.exact if isinstance(cell, NumberCell) else cell for cell in spelt]
-        return np.array([_value(text) for text in spelt])
+        return np.array([_value(text) for text in _exact(spelt)])
+
+
+def _exact(cells: Sequence[str]) -> list[str]:
+    return [cell.exact if isinstance(cell, NumberCell) else cell for cell in cells]
 
 
 def _value(text: str) -> float:

@@ -59,7 +59,7 @@ def merge(workspace: Workspace, path: Path) -> None:
     def work(project: Project, progress: Progress) -> ImportReport:
         from shapedesk.workflows.merging import plan_merge
 
-        return plan_merge(project, path, progress=progress)
+        return plan_merge(project, path)
 
     def show(report: ImportReport) -> None:
         if not report.lines():

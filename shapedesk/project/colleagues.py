@@ -42,7 +42,12 @@ def merge_collections(
         if mine:
             file = item.source and (mine.source or item.source)
             same = replace(item, id=mine.id, photo=photo or mine.photo, source=file)
-            merge.offer(source, same, fields_of(mine, same))
+            if (replace(same, revision=mine.revision), same.history, same.bases) != (
+                mine,
+                mine.history,
+                mine.bases,
+            ):
+                merge.offer(source, same, fields_of(mine, same))
             continue
         id = item.id
         while id in merge.items:

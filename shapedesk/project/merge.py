@@ -10,6 +10,7 @@ from typing import Any
 
 from shapedesk.project.edit import Collection, Edit, Values, differences
 from shapedesk.project.fields import COLUMN, OUTLINE, REVIEW, SCALE, text_of, values_of, words_for
+from shapedesk.project.history import new_token, stamped
 from shapedesk.project.item import KEYED, Item, Review
 from shapedesk.project.rescaling import magnification
 from shapedesk.project.sources import Source
@@ -26,6 +27,12 @@ class Change:
     fields: tuple[str, ...]
     ours: Item
     theirs: Item
+    is_converted: bool = False  # the scale is not the source's, but ours carried over to the new outline
+
+    @property
+    def said(self) -> tuple[str, ...]:
+        """The fields whose values come from the source."""
+        return self.fields[:1] if self.is_converted else self.fields
 
     @property
     def id(self) -> str:
@@ -83,18 +90,18 @@ class Merge:
         """Merge these fields of an object, as a source has it."""
         ours = self.items[theirs.id]
         heard: list[str] = []
-        taken: dict[str, Any] = {}
+        taken: list[str] = []
         for change in _candidates(source, ours, theirs, fields):
-            news = [field for field in change.fields if field in fields and _is_new(change, field)]
-            if news and _is_edited(change):
+            is_new = any(_is_new(change, field) for field in change.said)
+            if is_new and _is_edited(change):
                 self.conflicts.append(change)
                 continue
-            heard += change.fields if news else [field for field in change.fields if field in fields]
-            if news:
-                values = values_of(change.theirs, change.fields)
-                taken |= values | {"columns": taken.get("columns", {}) | values.get("columns", {})}
+            heard += change.said
+            if is_new:
+                taken += change.fields
+                theirs = change.theirs if change.is_converted else theirs
                 self._list(change)
-        self.note(ours.id, _heard(source, ours, theirs, heard, taken))
+        self.note(ours.id, _heard(source, ours, theirs, heard, values_of(theirs, taken)))
 
     def impose(self, source: Source, theirs: Item, field: str) -> None:
         """Change a field because the user asked for that, whatever the source has said before."""
@@ -128,7 +135,7 @@ class Merge:
                 before.setdefault(change.id, ours)
                 taken = values_of(change.theirs, change.fields) if is_taken else {}
                 after[change.id] = ours.revised(
-                    _heard(change.source, ours, change.theirs, change.fields, taken)
+                    _heard(change.source, ours, change.theirs, change.said, taken)
                 )
         changes = {id: _values_between(item, after[id]) for id, item in before.items()}
         expected = {id: before[id].revision for id, values in changes.items() if is_visible(values)}
@@ -149,11 +156,11 @@ def _candidates(source: Source, ours: Item, theirs: Item, fields: Sequence[str])
     """A change for each field. A scale belongs to its pixels, so if those differ it joins the outline."""
     factor = magnification(ours, theirs) if OUTLINE in fields and ours.origin != theirs.origin else 1
     if factor != 1 and (ours.scale or theirs.scale):
-        if SCALE not in fields or not theirs.scale:
+        if is_converted := SCALE not in fields or not theirs.scale:
             scale = ours.scale / factor if ours.scale and factor else None
             unit = ours.unit if scale else "" if theirs.scale else theirs.unit
             theirs = theirs.revised({"scale": scale, "unit": unit})
-        yield Change(source, (OUTLINE, SCALE), ours, theirs)
+        yield Change(source, (OUTLINE, SCALE), ours, theirs, is_converted)
         fields = [field for field in fields if field not in (OUTLINE, SCALE)]
     yield from (Change(source, (field,), ours, theirs) for field in fields)
 
@@ -183,7 +190,10 @@ def _heard(source: Source, ours: Item, theirs: Item, fields: Sequence[str], take
     after = ours.revised(taken) if taken else ours
     if "outline" in taken and after.origin != ours.origin:
         taken["copy_of"] = ""
-    return taken | source.memory(ours, after, theirs, fields)
+    memory = source.memory(ours, after, theirs, fields)
+    if "scale" in taken and SCALE not in fields:  # a converted scale is still the user's
+        memory["history"] |= stamped(ours, after, [SCALE], new_token(by_hand=True))
+    return taken | memory
 
 
 def _values_between(before: Item, after: Item) -> dict[str, Any]:

@@ -99,6 +99,8 @@ class FileSource(Source):
     def is_edited(self, ours: Item, theirs: Item, field: str) -> bool:
         if field == OUTLINE:
             return ours.accepted or _has_hand_work(ours) or self._is_outdated(ours, theirs, field)
+        if field not in ours.history and field.startswith(COLUMN) and not text_of(ours, field):
+            return False  # by far the commonest case: a cell that has always been empty
         is_outranked = _is_outranked(ours, theirs, field)
         return is_outranked or self._is_by_hand(ours, field) or self._is_outdated(ours, theirs, field)
 

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from shapedesk.core.progress import QUIET, Progress
+from shapedesk.core.progress import QUIET
 from shapedesk.core.wording import count, some
 from shapedesk.formats.record import check_count
 from shapedesk.project.colleagues import merge_collections
 from shapedesk.project.item import Photo
+from shapedesk.project.merge import Merge
 from shapedesk.project.project import Project
 from shapedesk.workflows.importing.copies import link_copies, remarks_on_copies
 from shapedesk.workflows.importing.report import ImportReport
@@ -30,11 +31,12 @@ class MergeReport(ImportReport):
         if self.fetch:
             self.fetch(list(filter(None, photos)))
         super().store(project)
+        copies = Merge(project.collection, self.merge.title)
+        self.remarks += remarks_on_copies(link_copies(project, copies, set(self.added), QUIET), copies.items)
+        project.apply(copies.edit())
 
 
-def plan_merge(
-    project: Project, path: Path, restore: bool = False, progress: Progress = QUIET
-) -> MergeReport:
+def plan_merge(project: Project, path: Path, restore: bool = False) -> MergeReport:
     """Work out what their copy would change. Neither project is written to before the report's `store`."""
     if is_pack(path):
         pack = Pack(path, project)
@@ -49,7 +51,6 @@ def plan_merge(
     merge = merge_collections(project.collection, theirs, path.name, relocated, restore)
     check_count(len(merge.items), path)
     report = MergeReport(merge, fetch=fetch)
-    report.remarks += remarks_on_copies(link_copies(project, merge, merge.added, progress), merge.items)
     if gone := [
         id for id in theirs.tombstones if id in project.items and theirs.has_removed(id, project.items[id])
     ]:

@@ -268,6 +268,15 @@ def test_a_scale_set_by_hand_follows_coordinates_that_are_saved_in_another_unit(
     assert height(empty_project, "a") == pytest.approx(30)
 
 
+def test_a_converted_scale_is_still_the_users(tmp_path, empty_project):
+    bring(empty_project, file := tps(tmp_path / "a.tps", 100, "NA"))
+    empty_project.apply(scale_by_size(empty_project, {"a": 30}, "cm"))
+    for _ in range(2):
+        assert not bring(empty_project, tps(file, 200, "NA")).conflicts
+        assert height(empty_project, "a") == pytest.approx(30)
+    assert [each.what for each in bring(empty_project, tps(file, 200, 0.5)).conflicts] == ["scale"]
+
+
 def test_the_columns_of_a_mended_outline_table_are_taken(tmp_path, empty_project):
     def saved(*facts):
         rows = [[id, label, *facts[1:], x, y] for id, label, x, y in long_rows({"a": (facts[0], lobed())})]

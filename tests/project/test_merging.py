@@ -108,6 +108,15 @@ def test_a_plain_copy_of_the_file_merges_as_a_pack_does(mine, tmp_path):
     assert list(labels(mine).values()) == ["cup", None, "jar", "jar"]
 
 
+def test_their_copy_of_my_photograph_is_one_specimen_with_it(tmp_path, empty_project):
+    bring(empty_project, file := photograph(tmp_path / "a.png"))
+    theirs = Project.open(tmp_path / "theirs", create=True)
+    Image.open(file).save(tmp_path / "scan.jpg")
+    bring(theirs, tmp_path / "scan.jpg")
+    assert "a = scan" in merged(empty_project, packed(theirs, "back")).remarks[0]
+    assert view_groups(empty_project) == [["a", "scan"]]
+
+
 def test_groups_made_on_both_sides_stay_apart(mine, theirs):
     mine.apply(join(mine, "ab"))
     theirs.apply(join(theirs, "cd"))

@@ -155,10 +155,10 @@ def _are_several(points: np.ndarray, returns: Sequence[int]) -> bool:
         return True
     if len(points) < 16:
         return False
-    if len(back := np.flatnonzero((points[8:-8] == points[0]).all(axis=1))) and all(
-        map(_is_loop, np.split(points, back[:1] + 9))
-    ):
+    path = points[:, 0] + 1j * points[:, 1]
+    back = np.flatnonzero(path[8:-8] == path[0])
+    if len(back) and all(map(_is_loop, np.split(points, back[:1] + 9))):
         return True
-    around = points[:, 0] - points[:, 0].mean() + 1j * (points[:, 1] - points[:, 1].mean())
-    turns = np.angle(np.roll(around, -1) * around.conj()).sum() / (2 * np.pi)
-    return bool(abs(turns) > 1.5) and _is_loop(points[: round(len(points) / abs(turns))])
+    path -= path.sum() / len(path)
+    turns = abs(np.angle(path[1:] * path[:-1].conj()).sum()) / (2 * np.pi)
+    return bool(turns > 1.5) and _is_loop(points[: len(points) // round(turns)])
