@@ -109,7 +109,7 @@ def column_values(project: Project, name: str) -> dict[str, str | None]:
 
 
 def is_grouped_by_hand(item: Item) -> bool:
-    """A file's name for a specimen has the file's name before it."""
+    """Where a file names the specimen, it does so as `key of the file/id`."""
     return bool(item.specimen) and "/" not in str(item.specimen)
 
 

@@ -150,6 +150,13 @@ def test_two_views_under_one_id_are_two_outlines_of_one_specimen(
     assert len(view_groups(empty_project)) == 1
 
 
+def test_two_seasons_views_under_one_id_are_two_specimens(tmp_path, empty_project):
+    for lobes, season in enumerate(("2023", "2024"), 3):
+        rows = [*rows_with("front", lobed(lobes)), *rows_with("back", lobed(lobes, 1))]
+        bring(empty_project, write(tmp_path / season / "pots.csv", [["id", "view", "x", "y"], *rows]))
+    assert view_groups(empty_project) == [["a-front", "a-back"], ["pots/a-front", "pots/a-back"]]
+
+
 def test_other_columns_divide_an_id_only_into_whole_outlines(tmp_path, empty_project):
     sites = [*rows_with("Argos", lobed(3)), *rows_with("Thebes", lobed(4) + 9)]
     bring(empty_project, write(tmp_path / "two.csv", [["id", "site", "x", "y"], *sites]))

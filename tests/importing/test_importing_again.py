@@ -233,6 +233,16 @@ def test_a_scale_that_cannot_be_carried_over_is_a_conflict_and_then_goes(tmp_pat
     assert (empty_project.items["a"].photo.width, empty_project.items["a"].scale) == (340, None)
 
 
+def test_a_scale_for_the_new_pixels_is_not_put_on_the_old_outline(tmp_path, empty_project):
+    bring(empty_project, file := photograph(tmp_path / "a.png"))
+    Image.open(file).resize((400, 320)).save(file)
+    scales = table(tmp_path / "scales.tps", "LM=0 / IMAGE=a.png / SCALE=0.5")
+    assert "another size" in bring(empty_project, scales).skipped[0]
+    assert empty_project.items["a"].scale is None
+    assert not bring(empty_project, file, scales).skipped
+    assert (empty_project.items["a"].photo.width, empty_project.items["a"].scale) == (400, 0.5)
+
+
 def tps(path, size, scale):
     points = (lobed() + 2) * size
     return write(

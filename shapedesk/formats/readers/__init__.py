@@ -27,7 +27,7 @@ class Reader:
 READERS = (
     Reader("table", "table", TEXT_SUFFIXES | WORKBOOK_SUFFIXES),
     Reader("TPS", "tps", frozenset({".tps"}), unasked_scales=True),
-    Reader("NTS", "nts", frozenset({".nts", ".dta"})),
+    Reader("NTS", "nts", frozenset({".nts"})),
     Reader("ImageJ", "imagej", frozenset({".roi", ".zip"}), unasked_outlines=True),
     Reader("LabelMe", "labelme", frozenset({".json"}), unasked_outlines=True),
     Reader("COCO", "coco", frozenset({".json"}), unasked_outlines=True),

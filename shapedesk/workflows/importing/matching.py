@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from shapedesk.core.wording import nfc
 from shapedesk.formats.images import is_image
 from shapedesk.project.item import Item
+from shapedesk.workflows.groups import is_grouped_by_hand
 
 _TOKEN = re.compile(r"(?:[^\W_]|(?<=\d)\.(?=\d))+")  # 86.205 is one token, and 86.AE.205 is three
 _LIST_SEPARATOR = re.compile(r"[,;|\n]|(?<=\.[a-zA-Z]{3}) +|(?<=\.[a-zA-Z]{4}) +")
@@ -112,8 +113,8 @@ def name_of(item: Item) -> str:
     if item.photo:
         return _folded(PurePosixPath(item.photo.path).stem)
     source = PurePosixPath(item.source)
-    if item.specimen and item.specimen.startswith(f"{source.stem}/"):
-        return _folded(item.specimen.removeprefix(f"{source.stem}/"))
+    if item.specimen and not is_grouped_by_hand(item):
+        return _folded(item.specimen.partition("/")[2])
     owner, slash, name = item.id.partition("/")
     return _folded(name if slash and owner in (source.stem, source.parent.name) else item.id)
 

@@ -145,7 +145,11 @@ class _Namesakes:
         keys = {
             branch: {key for id in ids for key in self._items[id].bases} for branch, ids in branches.items()
         }
-        described = [branch for branch in branches if keys[branch] & {self._file.key, self._file.copied_from}]
+        described = [
+            branch
+            for branch in branches
+            if keys[branch] & {self._file.source.key, self._file.source.copied_from}
+        ]
         if len(described) != 1:
             return None
         # Coordinates have the base of their own file too.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from shapedesk.formats.options import ReadOptions
 
@@ -24,4 +24,4 @@ class ImportOptions(ReadOptions):
     dry_run: bool = False
     # For a window, which imports catalogues after what came with them, and asks about one file at a time.
     came_with: Sequence[Path] = ()
-    answers: Mapping[Path, Mapping[str, str]] = field(default_factory=dict)
+    answers: Mapping[Path, Mapping[str, Any]] = field(default_factory=dict)

@@ -38,7 +38,7 @@ class OutlineImport:
         self._earlier = EarlierObjects(intake.merge.items)
 
     def take(self, found: Found, contents: Contents, source: FileSource, progress: Progress) -> None:
-        intake, items = self.intake, self._items(found, contents, progress)
+        intake, items = self.intake, self._items(found, contents, source.key, progress)
         incoming = [Incoming(item, not (record.is_numbered or record.specimen)) for record, item in items]
         earlier = self._earlier.ids_of(incoming, source)
         check_count(len(intake.merge.items) + earlier.count(None), found.path)
@@ -72,7 +72,9 @@ class OutlineImport:
             line = f" (line {record.line})" * bool(record.line)
             self.intake.report.skipped.append(f"{found.path}, {record.id}{line}: {error}")
 
-    def _items(self, found: Found, contents: Contents, progress: Progress) -> list[tuple[Record, Item]]:
+    def _items(
+        self, found: Found, contents: Contents, key: str, progress: Progress
+    ) -> list[tuple[Record, Item]]:
         intake, records = self.intake, contents.outlines
         paths = {
             image: self._pictures.path(found.path, image)
@@ -102,7 +104,7 @@ class OutlineImport:
                     source=intake.relative(found.path),
                     scale=scale,
                     unit=(intake.options.unit or SCALE_UNIT) if scale else contents.unit,
-                    specimen=f"{found.path.stem}/{record.specimen}" if record.specimen else None,
+                    specimen=f"{key}/{record.specimen}" if record.specimen else None,
                     columns=intake.folder_columns(homes.get(record.image, found)) | columns,
                 )
                 items.append((record, item))
@@ -140,6 +142,8 @@ class OutlineImport:
             new = replace(new, unit=old.unit)  # the unit was said once
         if not new.scale and not new.unit:  # a table says nothing of a scale unless it is given a unit
             silent.add(SCALE)
+        if old.specimen:
+            silent.add(SPECIMEN)
         # Naming only a file, or its own folder, does not unsort it.
         if LabelSource.FILE not in (old.label_source, new.label_source) and old.label and not new.label:
             silent.add(CLASS)

@@ -78,7 +78,12 @@ def take_photographs(intake: Intake, files: Sequence[Found], progress: Progress)
             id = intake.free_id(name, shot.found.path.absolute().parent.name, item)
             item = replace(item, id=id, **noted_folder(source, shot, item))
             fields = [CLASS, *(COLUMN + name for name in item.columns)]
-            intake.add(item, source, fields, restore=shot.found.named and not intake.options.split)
+            intake.add(
+                item,
+                source,
+                fields,
+                restore=shot.found.named and len(shots) == 1 and not intake.options.split,
+            )
         progress.advance()
 
 
