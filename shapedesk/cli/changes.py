@@ -22,7 +22,7 @@ def finish(report: "ImportReport", summary: str, dry_run: bool) -> None:
     for remark in report.remarks:
         say(remark)
     if dry_run:
-        lines = [HEADER, *((*line.cells, line.outcome) for line in report.lines())]
+        lines = [HEADER, *((*line.cells, line.outcome) for line in report.lines)]
         sys.stdout.writelines(f"{csv_line(line)}\n" for line in lines)
     else:
         replaced = [

@@ -59,10 +59,10 @@ def merge(workspace: Workspace, path: Path) -> None:
     def work(project: Project, progress: Progress) -> ImportReport:
         from shapedesk.workflows.merging import plan_merge
 
-        return plan_merge(project, path)
+        return plan_merge(project, path).prepared()
 
     def show(report: ImportReport) -> None:
-        if not report.lines():
+        if not report.lines:
             store(workspace, report)
             return
         dialog = ChangesDialog(workspace, f"Merge {path.name}", report, lists_additions=True)

@@ -97,7 +97,7 @@ def test_outlines_lie_over_their_picture_and_can_be_corrected_there(folder, empt
         0.9 < overlap(item, truth) < 0.9999 for item, truth in zip(before.values(), SHAPES, strict=True)
     )
     for again in (folder, file):
-        assert not bring(empty_project, again).lines()
+        assert not bring(empty_project, again).lines
     assert [item.outline for item in empty_project.items.values()] == [
         item.outline for item in before.values()
     ]

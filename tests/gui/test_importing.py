@@ -50,7 +50,7 @@ def test_a_catalogues_changes_are_listed_first_and_each_conflict_is_settled(user
     user.click(dialog.confirm)
     user.settle()
     assert labels(document.project) == {"a": "mine", "b": "<b>jug", "c": "jar"}
-    assert not bring(document.project, file, dry_run=True).lines()
+    assert not bring(document.project, file, dry_run=True).lines
     user.key("Ctrl+Z")
     assert labels(document.project) == {"a": "mine", "b": "mine", "c": None}
 

@@ -100,12 +100,12 @@ def test_a_dry_run_lists_what_the_import_then_does_and_stores_nothing(project, t
     ]
     before = project.path.read_bytes()
     foreseen = [
-        (*line.cells, line.outcome) for line in bring(project, *files, dry_run=True, vessel=True).lines()
+        (*line.cells, line.outcome) for line in bring(project, *files, dry_run=True, vessel=True).lines
     ]
     assert project.path.read_bytes() == before and not project.vessel
     assert ("a", "class", "jar", "cup", "finds.csv", "changed") in foreseen
     assert ("c", "object", "", "jug", "c.png", "added") in foreseen
-    assert [(*line.cells, line.outcome) for line in bring(project, *files, vessel=True).lines()] == foreseen
+    assert [(*line.cells, line.outcome) for line in bring(project, *files, vessel=True).lines] == foreseen
 
 
 def test_answers_and_chosen_columns_hold_for_the_next_import(project, tmp_path):

@@ -84,7 +84,7 @@ class CatalogueDialog(Dialog):
             if not (report.catalogues or report.questions):
                 raise ShapedeskError(" ".join(report.skipped[:1]))
             is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
-            return [sheet.name for sheet in read_workbook(path)] if is_workbook else [], report
+            return [sheet.name for sheet in read_workbook(path)] if is_workbook else [], report.prepared()
 
         self._document.run(_KIND, work, lambda result: self._show(*result), on_error=self.summary.setText)
 

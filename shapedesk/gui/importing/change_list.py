@@ -1,5 +1,6 @@
 """Lists what an import or a merge will change, and lets the user settle each conflict."""
 
+from itertools import takewhile
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
@@ -14,7 +15,7 @@ from shapedesk.gui.widgets.basics import STRETCH, button, column, label, row, ti
 from shapedesk.project.fields import OUTLINE
 from shapedesk.project.item import Item
 from shapedesk.project.merge import Change
-from shapedesk.workflows.importing.report import CONFLICT, HEADER, NEW, REMOVED, ImportReport, Line
+from shapedesk.workflows.importing.report import CONFLICT, FILLED, HEADER, NEW, REMOVED, ImportReport, Line
 
 _SIDE = 72
 _NOW, _NEW, _FROM, _OUTCOME = range(2, 6)
@@ -92,8 +93,8 @@ class ChangeList(QWidget):
 
     def show_report(self, report: ImportReport, lists_additions: bool = False) -> None:
         self._report = report
-        self._show([line for line in report.lines() if lists_additions or line.outcome != NEW], set())
-        self.table.setColumnHidden(_FROM, len({line.file for line in self.model.lines}) < 2)
+        self._show([line for line in report.lines if lists_additions or line.outcome != NEW], set())
+        self.table.setColumnHidden(_FROM, not report.has_several_files)
         conflicts = len(report.conflicts)
         self._take_all.setVisible(bool(conflicts))
         both = "In a conflict your own value stays, unless you tick its row."
@@ -101,7 +102,7 @@ class ChangeList(QWidget):
 
     def settle(self) -> ImportReport:
         """The report, with every conflict settled as it is shown."""
-        for at, line in enumerate(self.model.lines):
+        for at, line in enumerate(takewhile(lambda line: line.outcome in _OUTCOMES, self.model.lines)):
             if line.outcome == CONFLICT and isinstance(line.subject, Change):
                 self._report.settle([line.subject], "theirs" if at in self.model.ticked else "mine")
             elif at in self.model.ticked and isinstance(line.subject, Item):
@@ -116,7 +117,7 @@ class ChangeList(QWidget):
 
     def _show(self, lines: list[Line], ticked: set[int]) -> None:
         self.model.show(lines, ticked)
-        for at, line in enumerate(lines):
+        for at, line in enumerate(takewhile(lambda line: line.outcome != FILLED, lines)):
             if _of_outline(line):
                 self.table.setRowHeight(at, _SIDE + 4)
 

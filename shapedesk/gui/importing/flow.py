@@ -93,7 +93,7 @@ class ImportFlow:
             report = plan_import(project, paths, options, progress)
             if not report.merge.needs_review:
                 report.store(project)
-            return report
+            return report.prepared() if report.merge.needs_review else report
 
         self._workspace.document.run(IMPORT, work, self._review, "Importing")
 

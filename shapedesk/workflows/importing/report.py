@@ -1,9 +1,11 @@
 """What an import says back."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from shapedesk.core.errors import Choice
 from shapedesk.core.wording import count
@@ -99,6 +101,7 @@ class ImportReport:
             parts.append(f"{len(self.skipped):,} skipped")
         return ", ".join(parts).capitalize() + "."
 
+    @cached_property
     def lines(self) -> list[Line]:
         """What needs a decision comes first, and then what replaces a value."""
         changes = [Line(CHANGED if change.replaces else FILLED, change) for change in self.changes]
@@ -109,20 +112,30 @@ class ImportReport:
             *(Line(NEW, self.merge.items[id]) for id in self.merge.added),
         ]
 
+    @cached_property
+    def has_several_files(self) -> bool:
+        return len({line.file for line in self.lines}) > 1
+
+    def prepared(self) -> Self:
+        """The report with its list made, which takes too long for a window's own thread."""
+        _ = self.has_several_files
+        return self
+
     def forecast(self, lists_additions: bool = False) -> str:
-        replaced = sum(change.replaces for change in self.changes)
+        tally = Counter(line.outcome for line in self.lines)
         parts = {
-            f"adds {count(len(self.added), 'object')}": lists_additions and self.added,
-            f"replaces {count(replaced, 'value')}": replaced,
-            f"fills in {count(len(self.changes) - replaced, 'value')}": len(self.changes) - replaced,
-            f"has {count(len(self.conflicts), 'conflict')} with your own work": self.conflicts,
-            f"holds {count(len(self.merge.removed), 'object')} that you removed": self.merge.removed,
+            f"adds {count(tally[NEW], 'object')}": lists_additions and tally[NEW],
+            f"replaces {count(tally[CHANGED], 'value')}": tally[CHANGED],
+            f"fills in {count(tally[FILLED], 'value')}": tally[FILLED],
+            f"has {count(tally[CONFLICT], 'conflict')} with your own work": tally[CONFLICT],
+            f"holds {count(tally[REMOVED], 'object')} that you removed": tally[REMOVED],
         }
         *first, last = [words for words, applies in parts.items() if applies] or ["changes nothing"]
         return f"It {', '.join(first)}{' and ' * bool(first)}{last}."
 
     def settle(self, conflicts: Sequence[Change], side: Side) -> None:
         self.settled |= dict.fromkeys(conflicts, side)
+        vars(self).pop("lines", None)
 
     def edit(self) -> Edit:
         return self.merge.edit(self._settled("theirs"), self._settled("mine"), self.restored)
