@@ -28,15 +28,21 @@ def regress(
     permutations: int = PERMUTATIONS,
     seed: int = 0,
     progress: Progress = QUIET,
+    blocks: np.ndarray | None = None,
 ) -> Regression:
-    """Both the shapes and the sizes must vary. The p-value comes from shuffling the sizes."""
+    """Both the shapes and the sizes must vary. The p-value comes from shuffling the sizes.
+
+    For that, objects with one number in `blocks` are one object, of their mean shape and size.
+    """
     logs = np.log(sizes)
     x, y = logs - logs.mean(), shapes - shapes.mean(axis=0)
     products = x @ y
     explained = products @ products
+    free_x, free_y = (x, y) if blocks is None else (_block_means(each, blocks) for each in (x, y))
+    observed = ((free_x @ free_y) ** 2).sum()
     as_strong = sum(
-        int((((x[orders] @ y) ** 2).sum(axis=1) >= explained * (1 - 1e-10)).sum())
-        for orders in shuffles(len(x), permutations, seed, progress)
+        int((((free_x[orders] @ free_y) ** 2).sum(axis=1) >= observed * (1 - 1e-10)).sum())
+        for orders in shuffles(len(free_x), permutations, seed, progress)
     )
     slope = products / (x @ x)
     return Regression(
@@ -46,3 +52,12 @@ def regress(
         float(explained / (x @ x) / (y**2).sum()),
         (as_strong + 1) / (permutations + 1),
     )
+
+
+def _block_means(values: np.ndarray, blocks: np.ndarray) -> np.ndarray:
+    """About their own mean."""
+    _, blocks, sizes = np.unique(blocks, return_inverse=True, return_counts=True)
+    sums = np.zeros((len(sizes), *values.shape[1:]))
+    np.add.at(sums, blocks, values)
+    means = (sums.T / sizes).T
+    return means - means.mean(axis=0)

@@ -4,6 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shapedesk.core.errors import ShapedeskError
+
+_MOST_FOLDS = 100
+
 
 class Discriminants(NamedTuple):
     scores: np.ndarray  # [object, axis], in standard deviations within classes
@@ -11,8 +15,11 @@ class Discriminants(NamedTuple):
     predicted: np.ndarray
 
 
-def discriminate(features: np.ndarray, codes: np.ndarray) -> Discriminants:
-    """Each class needs two members. A class's prior probability is its share of the objects."""
+def discriminate(features: np.ndarray, codes: np.ndarray, blocks: np.ndarray | None = None) -> Discriminants:
+    """Each class needs two members. A class's prior probability is its share of the objects.
+
+    Objects with one number in `blocks` are left out together.
+    """
     sizes, rows = np.bincount(codes), np.arange(len(codes))
     freedom = len(codes) - len(sizes)
     centred = features - features.mean(axis=0)
@@ -32,8 +39,22 @@ def discriminate(features: np.ndarray, codes: np.ndarray) -> Discriminants:
     squares += along**2 * (stretch / (1 - stretch * leverage).clip(1e-9))[:, None]
     priors = np.log(sizes - np.eye(len(sizes))[codes])
     predicted = (priors - (freedom - 1) * squares / 2).argmax(axis=1)
+    if blocks is not None:
+        predicted = _without_own_block(points, codes, blocks)
 
     _, strengths, axes = np.linalg.svd(means * np.sqrt(sizes)[:, None], full_matrices=False)
     strengths, scores = strengths[: len(sizes) - 1], points @ axes[: len(sizes) - 1].T * np.sqrt(freedom)
     scores *= np.where(scores[codes == 0].mean(axis=0) > 0, -1, 1)
     return Discriminants(scores, strengths**2 / max((strengths**2).sum(), 1e-300), predicted)
+
+
+def _without_own_block(points: np.ndarray, codes: np.ndarray, blocks: np.ndarray) -> np.ndarray:
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+    folds, predicted = blocks % _MOST_FOLDS, np.empty_like(codes)
+    for is_out in (folds == fold for fold in np.unique(folds)):
+        known = codes[~is_out]
+        if len(known) <= len(set(known)) or len(set(known)) < 2:
+            raise ShapedeskError("Too few objects are left when a block is left out. Choose smaller blocks.")
+        predicted[is_out] = LinearDiscriminantAnalysis().fit(points[~is_out], known).predict(points[is_out])
+    return predicted

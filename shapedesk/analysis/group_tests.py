@@ -1,12 +1,15 @@
-"""How far apart classes are, and whether chance could have done it. Classes are coded 0, 1, 2 and so on."""
+"""How far apart classes are, and whether chance could have done it. Classes are coded 0, 1, 2 and so on.
+
+`blocks` numbers the objects that are not independent, such as those from one grave. They are shuffled whole.
+"""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
+from shapedesk.core.compiled import kernel
 from shapedesk.core.progress import QUIET, Progress
 
 PERMUTATIONS = 999
@@ -30,12 +33,7 @@ def class_averages(distances: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
 def distances_to_centres(distances: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """From each object to the centroid of its class, which the distances alone determine."""
-    found = np.zeros(len(codes))
-    for code in range(codes.max() + 1):
-        members = np.flatnonzero(codes == code)
-        squares = distances[np.ix_(members, members)] ** 2
-        found[members] = np.sqrt((squares.mean(axis=0) - squares.mean() / 2).clip(0))
-    return found
+    return _to_centres(_squared(distances), codes[None])[0]
 
 
 def permanova(
@@ -44,29 +42,41 @@ def permanova(
     permutations: int = PERMUTATIONS,
     seed: int = 0,
     progress: Progress = QUIET,
+    blocks: np.ndarray | None = None,
 ) -> Test:
     """One-way permutational analysis of variance (Anderson 2001). Some class needs two members."""
-    squares, sizes = distances**2, np.bincount(codes)
+    squares = _squared(distances)
     total = squares.sum() / (2 * len(codes))
-    return _shuffled(partial(_within, squares, sizes), total, codes, permutations, seed, progress)
+
+    def r_squared(rows: np.ndarray) -> np.ndarray:
+        return 1 - _own_means(squares, rows).sum(axis=1) / (2 * total) if total else np.zeros(len(rows))
+
+    return _tested(r_squared, codes, relabellings(codes, blocks, permutations, seed, progress))
 
 
-def anova(
-    values: np.ndarray,
+def permdisp(
+    distances: np.ndarray,
     codes: np.ndarray,
     permutations: int = PERMUTATIONS,
     seed: int = 0,
     progress: Progress = QUIET,
+    blocks: np.ndarray | None = None,
 ) -> Test:
-    """The same test of one variable. Of the distances to the centres, it is PERMDISP (Anderson 2006)."""
-    centred, sizes = values - values.mean(), np.bincount(codes)
-    # Spreads that differ only by rounding do not differ.
-    total = centred @ centred if centred.std() > 1e-6 * np.abs(values).max() else 0.0
+    """Analysis of variance of the distances to the classes' centroids (Anderson 2006).
 
-    def within(orders: np.ndarray) -> np.ndarray:
-        return total - np.add.reduceat(centred[orders], sizes.cumsum() - sizes, axis=1) ** 2 @ (1 / sizes)
+    The centroids are found again for each shuffle, since within a small class those distances go together.
+    """
+    squares = _squared(distances)
 
-    return _shuffled(within, total, codes, permutations, seed, progress)
+    def r_squared(rows: np.ndarray) -> np.ndarray:
+        spreads = _to_centres(squares, rows)
+        centred = spreads - spreads.mean(axis=1, keepdims=True)
+        total = (centred**2).sum(axis=1)
+        # Spreads that differ only by rounding do not differ.
+        total[total <= 1e-12 * (spreads**2).sum(axis=1)] = np.inf
+        return (_class_means(centred, rows) ** 2).sum(axis=1) / total
+
+    return _tested(r_squared, codes, relabellings(codes, blocks, permutations, seed, progress))
 
 
 def pairwise_permanova(
@@ -75,14 +85,16 @@ def pairwise_permanova(
     permutations: int = PERMUTATIONS,
     seed: int = 0,
     progress: Progress = QUIET,
+    blocks: np.ndarray | None = None,
 ) -> dict[tuple[int, int], Test]:
     pairs = list(combinations(range(codes.max() + 1), 2))
     progress.begin("Testing each pair of classes", len(pairs))
     tests = {}
     for first, second in pairs:
         members = np.flatnonzero((codes == first) | (codes == second))
-        both = distances[np.ix_(members, members)]
-        tests[first, second] = permanova(both, (codes[members] == second) * 1, permutations, seed, progress)
+        both, sides = distances[np.ix_(members, members)], (codes[members] == second) * 1
+        own_blocks = None if blocks is None else blocks[members]
+        tests[first, second] = permanova(both, sides, permutations, seed, progress, own_blocks)
         progress.advance()
     return tests
 
@@ -95,40 +107,69 @@ def shuffles(count: int, permutations: int, seed: int, progress: Progress) -> It
         yield random.permuted(np.tile(np.arange(count), (min(at_once, permutations - done), 1)), axis=1)
 
 
-def _shuffled(
-    within_of: Callable[[np.ndarray], np.ndarray],
-    total: float,
-    codes: np.ndarray,
-    permutations: int,
-    seed: int,
-    progress: Progress,
+def relabellings(
+    codes: np.ndarray, blocks: np.ndarray | None, permutations: int, seed: int, progress: Progress
+) -> Iterator[np.ndarray]:
+    """The classes as chance might have dealt them, as the rows of a few arrays.
+
+    Blocks of one class trade classes with each other. The objects of a mixed block trade among themselves.
+    """
+    if blocks is None:
+        yield from (codes[orders] for orders in shuffles(len(codes), permutations, seed, progress))
+        return
+    _, firsts, blocks = np.unique(blocks, return_index=True, return_inverse=True)
+    is_mixed = np.bincount(blocks, codes != codes[firsts][blocks])[blocks] > 0
+    # A unit is a block of one class, or one object of a mixed block. A pool is the units that trade.
+    keys = np.where(is_mixed, np.arange(len(codes)), firsts[blocks])
+    leaders, units = np.unique(keys, return_inverse=True)
+    pools = np.where(is_mixed, blocks, -1)[leaders]
+    places = np.argsort(np.argsort(pools, kind="stable"))[units]
+    for orders in shuffles(len(codes), permutations, seed, progress):
+        dealt = np.argsort(pools * len(codes) + orders[:, : len(leaders)], axis=1)
+        yield codes[leaders][dealt].take(places, axis=1)
+
+
+def _tested(
+    r_squared_of: Callable[[np.ndarray], np.ndarray], codes: np.ndarray, shuffled: Iterator[np.ndarray]
 ) -> Test:
-    """`within_of` gives the sum of squares within classes, if each of some orders is dealt out to them."""
-    if not total > 0:
-        return Test(0.0, 0.0, 1.0)
-    within, classes = within_of(np.argsort(codes, kind="stable")[None])[0], codes.max() + 1
-    as_tight = sum(
-        int((within_of(orders) <= within + 1e-10 * total).sum())
-        for orders in shuffles(len(codes), permutations, seed, progress)
-    )
-    between = max(total - within, 0.0)
-    f = between / (classes - 1) / (within / (len(codes) - classes)) if within > 1e-12 * total else np.inf
-    return Test(float(f), float(between / total), (as_tight + 1) / (permutations + 1))
+    """`r_squared_of` gives the share of the variation that lies between classes, for each row of codes."""
+    share, classes = float(np.clip(r_squared_of(codes[None])[0], 0, 1)), codes.max() + 1
+    as_large = np.concatenate([r_squared_of(rows) >= share - 1e-10 for rows in shuffled])
+    f = share / (classes - 1) / ((1 - share) / (len(codes) - classes)) if share < 1 - 1e-12 else np.inf
+    return Test(float(f), share, float((as_large.sum() + 1) / (len(as_large) + 1)) if share else 1.0)
 
 
-def _within(squares: np.ndarray, sizes: np.ndarray, orders: np.ndarray) -> np.ndarray:
-    sums, count = np.zeros(len(orders)), len(squares)
-    for members in np.split(orders, sizes.cumsum()[:-1], axis=1):
-        size = members.shape[1]
-        if 8 * size < count:  # looking up a few cells beats multiplying them all
-            first, second = np.triu_indices(size, 1)
-            sums += squares.take(members[:, first] * count + members[:, second]).sum(axis=1) / size
-            continue
-        chosen = np.zeros(orders.shape)
-        np.put_along_axis(chosen, members, 1, axis=1)
-        inside = np.einsum("ij,ij->i", chosen @ squares, chosen)
-        if len(sizes) == 2:  # the other class has the rest of the table
-            rest = squares.sum() - 2 * chosen @ squares.sum(axis=0) + inside
-            return inside / (2 * size) + rest / (2 * (count - size))
-        sums += inside / (2 * size)
-    return sums
+def _squared(distances: np.ndarray) -> np.ndarray:
+    return np.square(distances, dtype=float, order="C")
+
+
+def _to_centres(squares: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    means = _own_means(squares, rows)
+    return np.sqrt((means - _class_means(means, rows) / 2).clip(0))
+
+
+@kernel
+def _own_means(squares: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """For each row of codes, each object's mean squared distance to the members of its class."""
+    means = np.zeros(rows.shape)
+    members, sizes = np.empty((rows.max() + 1, len(squares)), np.uint32), np.empty(rows.max() + 1, np.int64)
+    for row in range(len(rows)):
+        sizes[:] = 0
+        for one in range(len(squares)):
+            code, total = rows[row, one], 0.0
+            for place in range(sizes[code]):
+                other = members[code, place]
+                total += squares[one, other]
+                means[row, other] += squares[one, other]
+            means[row, one] = total
+            members[code, sizes[code]] = one
+            sizes[code] += 1
+        for one in range(len(squares)):
+            means[row, one] /= sizes[rows[row, one]]
+    return means
+
+
+def _class_means(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """In each row, every value replaced by the mean of its class."""
+    slots = rows + (rows.max() + 1) * np.arange(len(rows))[:, None]
+    return np.bincount(slots.ravel(), values.ravel())[slots] / np.bincount(slots.ravel())[slots]

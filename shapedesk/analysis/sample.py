@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shapedesk.core.wording import natural_order
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -26,7 +28,7 @@ class Sample:
         twins: Iterable[Hashable] | None = None,
         groups: Iterable[Hashable] | None = None,
     ) -> "Sample":
-        classes = tuple(sorted(set(labels)))
+        classes = tuple(sorted(set(labels), key=natural_order))
         code = {name: number for number, name in enumerate(classes)}
         twin = np.arange(len(labels)) if twins is None else numbered(twins)
         group = twin if groups is None else numbered(groups)

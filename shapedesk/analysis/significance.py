@@ -9,14 +9,23 @@ from itertools import combinations
 import numpy as np
 
 
-def interval(scores: np.ndarray, test_to_train: float) -> tuple[float, float]:
-    """The 95% interval of the mean of scores that lie between 0 and 1. One score says nothing."""
-    from scipy.special import stdtrit
+def interval(scores: np.ndarray, test_to_train: float, independent: float) -> tuple[float, float]:
+    """The 95% interval of the mean of scores that lie between 0 and 1. One score says nothing.
+
+    Splits of an easy sample all score alike, however small it is. So the interval is never narrower than
+    Wilson's for a proportion among the `independent` objects.
+    """
+    from scipy.special import ndtri, stdtrit
 
     if len(scores) < 2:
         return 0.0, 1.0
     mean, reach = scores.mean(), stdtrit(len(scores) - 1, 0.975) * _standard_error(scores, test_to_train)
-    return float(max(mean - reach, 0)), float(min(mean + reach, 1))
+    pull = ndtri(0.975) ** 2 / independent
+    centre, half = (
+        (mean + pull / 2) / (1 + pull),
+        np.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull),
+    )
+    return float(max(min(mean - reach, centre - half), 0)), float(min(max(mean + reach, centre + half), 1))
 
 
 def p_value(first: np.ndarray, second: np.ndarray, test_to_train: float) -> float:

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from shapedesk.analysis.classifier import Choice, Learner, Model, Verdicts
 from shapedesk.analysis.sample import Sample
 from shapedesk.analysis.scores import weighted_f1
 from shapedesk.analysis.splits import Split, folds
-from shapedesk.core.parallel import in_parallel
+from shapedesk.core.parallel import in_parallel, serial_blas
 from shapedesk.core.progress import Progress
 
 
@@ -41,17 +40,16 @@ def run_trials(
 
     trials = []
     # The splits already fill the cores, and a fixed number of threads makes the rounding repeatable.
-    with threadpool_limits(1, "blas"):
+    with serial_blas():
         for trial in in_parallel(run, splits, progress):
             trials.append(trial)
             progress.advance()
     return trials
 
 
-def commonest_class_f1(sample: Sample, split: Split) -> float:
-    """The score of always guessing the training part's commonest class."""
-    guess = np.full(len(split.test), np.bincount(sample.codes[split.train]).argmax())
-    return weighted_f1(sample.codes[split.test], guess, len(sample.classes))
+def commonest_class_f1(codes: np.ndarray) -> float:
+    """The score of always guessing the commonest class."""
+    return weighted_f1(codes, np.full(len(codes), np.bincount(codes).argmax()), codes.max() + 1)
 
 
 def leave_one_out(
@@ -65,7 +63,7 @@ def leave_one_out(
     everyone = np.arange(len(sample))
     progress.begin("Learning the classes", len(parts) + 1)
     verdicts = Verdicts(np.zeros(len(sample), dtype=int), np.zeros((len(sample), len(sample.classes))))
-    with threadpool_limits(1, "blas"):
+    with serial_blas():
         models = in_parallel(learner, [everyone, *(part.train for part in parts)], progress)
         whole = next(models)
         progress.advance()

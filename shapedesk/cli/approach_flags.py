@@ -22,6 +22,8 @@ Classifier = Annotated[
 GroupBy = Annotated[
     str | None,
     typer.Option(
-        metavar="COLUMN", help="Never use an object to predict another with the same catalogue cell."
+        metavar="COLUMN",
+        help="Keep objects with one cell together in splits and shuffles. [default: as in the window]",
     ),
 ]
+Accepted = Annotated[bool, typer.Option("--accepted", help="Count accepted predictions as classes too.")]

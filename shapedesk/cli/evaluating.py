@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from shapedesk.cli.approach_flags import Classifier, GroupBy, Method
+from shapedesk.cli.approach_flags import Accepted, Classifier, GroupBy, Method
 from shapedesk.cli.console import ProjectPath, open_project, progress_bar, say
 from shapedesk.cli.method_flags import with_method_flags
 from shapedesk.core.wording import count
@@ -50,6 +50,7 @@ def evaluate(
     group_by: GroupBy = None,
     label_column: LabelColumn = None,
     seed: Seed = 0,
+    accepted: Accepted = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")] = False,
     output: Output = None,
 ) -> None:
@@ -58,7 +59,9 @@ def evaluate(
     from shapedesk.workflows.classifying.output import headline
 
     splitting = {"protocol": protocol, "splits": splits, "group_by": group_by, "label_column": label_column}
-    result = _run(evaluate, project, output, method, classifier, parameters, seed=seed, **splitting)
+    result = _run(
+        evaluate, project, output, method, classifier, parameters, seed=seed, accepted=accepted, **splitting
+    )
     _say_all(result.notes)
     if as_json:
         print(json.dumps(result.as_dict()))
@@ -86,6 +89,7 @@ def rank(
     group_by: GroupBy = None,
     label_column: LabelColumn = None,
     seed: Seed = 0,
+    accepted: Accepted = False,
     output: Output = None,
     matrices: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the methods' confusion matrices side by side.")
@@ -99,7 +103,9 @@ def rank(
     if matrices:
         check_target(open_project(project), matrices)
     splitting = {"protocol": protocol, "splits": splits, "group_by": group_by, "label_column": label_column}
-    ranking = _run(rank_methods, project, output, methods, classifier, seed=seed, **splitting)
+    ranking = _run(
+        rank_methods, project, output, methods, classifier, seed=seed, accepted=accepted, **splitting
+    )
     _say_all(note for each in ranking.evaluations for note in each.notes)
     for place, each in enumerate(ranking.evaluations):
         print(
@@ -123,6 +129,7 @@ def curve(
     group_by: GroupBy = None,
     label_column: LabelColumn = None,
     seed: Seed = 0,
+    accepted: Accepted = False,
     output: Output = None,
 ) -> None:
     """Show how the score grows with the number of examples of each class."""
@@ -130,7 +137,9 @@ def curve(
     from shapedesk.workflows.classifying.output import with_interval
 
     splitting = {"splits": splits, "group_by": group_by, "label_column": label_column, "seed": seed}
-    found = _run(learning_curve, project, output, method, classifier, parameters, **splitting)
+    found = _run(
+        learning_curve, project, output, method, classifier, parameters, accepted=accepted, **splitting
+    )
     _say_all(found.evaluations[-1].notes)
     for size, each in zip(found.sizes, found.evaluations, strict=True):
         print(f"up to {size:4} of each class: {with_interval(each)}")

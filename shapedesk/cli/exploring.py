@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from shapedesk.cli.approach_flags import GroupBy
 from shapedesk.cli.charts import (
     ColourBy,
     Distance,
@@ -74,12 +75,15 @@ def report(
     ],
     parameters: Parameters,
     method: Annotated[str | None, one_of(list(METHODS), "One method for everything")] = None,
+    group_by: GroupBy = None,
 ) -> None:
     """Write one web page with the collection, scores, means, shape space, tree and methods."""
     from shapedesk.workflows.exploring.report import write_report
 
     with progress_bar() as progress:
-        page = write_report(open_project(project), output, method, parameters, method or "auto", progress)
+        page = write_report(
+            open_project(project), output, method, parameters, method or "auto", progress, group_by=group_by
+        )
     print(f"Wrote {page}.")
 
 

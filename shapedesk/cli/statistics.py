@@ -2,10 +2,11 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from shapedesk.cli.approach_flags import Accepted, GroupBy
 from shapedesk.cli.charts import (
     ColourBy,
     Distance,
@@ -19,9 +20,6 @@ from shapedesk.cli.charts import (
 )
 from shapedesk.cli.console import ProjectPath
 from shapedesk.cli.method_flags import with_method_flags
-
-if TYPE_CHECKING:
-    pass
 
 commands = typer.Typer()
 
@@ -43,12 +41,23 @@ def permanova(
     permutations: Permutations = 999,
     seed: Seed = 0,
     spread: Annotated[Path | None, file_option("Each class's spread.")] = None,
+    group_by: GroupBy = None,
+    accepted: Accepted = False,
 ) -> None:
     """Test whether the classes differ, overall and in pairs, and compare their spreads."""
     from shapedesk.workflows.exploring.differences import class_differences
 
     with chart_job(project, output, spread) as job:
-        found = class_differences(job.project, method, parameters, permutations, seed, job.progress)
+        found = class_differences(
+            job.project,
+            method,
+            parameters,
+            permutations,
+            seed,
+            job.progress,
+            group_by=group_by,
+            accepted=accepted,
+        )
         job.show(found.chart(), output)
         job.also(found.spread_chart, spread)
         job.lines.append(found.spread_verdict)
@@ -85,12 +94,26 @@ def allometry(
     colour_by: ColourBy = None,
     permutations: Permutations = 999,
     seed: Seed = 0,
+    group_by: GroupBy = None,
+    one_scale: Annotated[
+        bool, typer.Option("--one-scale", help="Unscaled outlines all share one scale.")
+    ] = False,
 ) -> None:
     """Test whether shape changes with size."""
     from shapedesk.workflows.exploring.sizes import allometry
 
     with chart_job(project, output) as job:
-        found = allometry(job.project, method, parameters, size_column, permutations, seed, job.progress)
+        found = allometry(
+            job.project,
+            method,
+            parameters,
+            size_column,
+            permutations,
+            seed,
+            job.progress,
+            group_by=group_by,
+            one_scale=one_scale,
+        )
         job.show(found.chart(job.project, colour_by), output)
 
 
@@ -102,12 +125,16 @@ def discriminants(
     output: Figure = None,
     method: Space = None,
     mistakes: Annotated[Path | None, file_option("The confusion matrix.")] = None,
+    group_by: GroupBy = None,
+    accepted: Accepted = False,
 ) -> None:
     """Part the classes by linear discriminants, checked by leaving out each object."""
     from shapedesk.workflows.exploring.discriminants import discriminant_analysis
 
     with chart_job(project, output, mistakes) as job:
-        found = discriminant_analysis(job.project, method, parameters, job.progress)
+        found = discriminant_analysis(
+            job.project, method, parameters, job.progress, group_by=group_by, accepted=accepted
+        )
         job.show(found.chart(job.project), output)
         job.also(lambda: found.confusion_chart(job.project), mistakes)
 

@@ -1,9 +1,9 @@
 """The decorators for numba kernels."""
 
-import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -47,15 +47,16 @@ class _KernelCache(FunctionCache):
 
     def _index_key(self, sig: Any, codegen: Any) -> tuple:
         """numba notices a change in the kernel's own file, but not in those that it calls into."""
-        modules = {
-            getattr(each, "py_func", each).__module__
-            for each in self._py_func.__globals__.values()
-            if callable(each)
-        }
-        files = sorted(
-            Path(sys.modules[name].__file__ or "") for name in modules if name.startswith("shapedesk.")
-        )
-        return (
-            *super()._index_key(sig, codegen),
-            *(zlib.crc32(file.read_bytes()) for file in files if file.is_file()),
-        )
+        return *super()._index_key(sig, codegen), _kernel_sources(_package_folder(self._py_func))
+
+
+def _package_folder(function: Callable[..., Any]) -> Path:
+    """The folder of the function's top package, or of its script."""
+    return Path(function.__globals__["__file__"]).parents[max(function.__module__.count(".") - 1, 0)]
+
+
+@cache
+def _kernel_sources(folder: Path) -> int:
+    """A checksum of every file in the folder that holds compiled code."""
+    sources = (file.read_bytes() for file in sorted(folder.rglob("*.py")))
+    return zlib.crc32(b"".join(text for text in sources if b"core.compiled" in text or b"numba" in text))

@@ -17,6 +17,7 @@ class Parameter:
     default: bool | int | float | str
     bounds: tuple[float, float] | None = None
     choices: tuple[str, ...] = ()
+    least_means: str = ""  # what a form shows in place of the least number
 
     def checked(self, value: Any) -> Any:
         if self.choices and value not in self.choices:

@@ -133,6 +133,11 @@ class Item:
         return transformed(self.outline.points, self.to_photo)
 
     @property
+    def is_proposed(self) -> bool:
+        """Whether the class is the program's own proposal, which a person has only accepted."""
+        return self.label_source == LabelSource.ACCEPTED
+
+    @property
     def accepted(self) -> bool:
         return self.review == Review.ACCEPTED
 

@@ -15,6 +15,15 @@ from shapedesk.project.project import Project
 from shapedesk.workflows.columns import column_names
 from shapedesk.workflows.labels import spellings
 
+GROUP_BY = "group_by"  # the setting for the column that keeps objects together, since leaving it out flatters
+
+
+def block_column(project: Project, given: str | None = None) -> str | None:
+    """The column that keeps objects together: the given one, or else the project's. "" asks for none."""
+    if given is not None:
+        return column_named(project, given) if given else None
+    return name if (name := project.settings.get(GROUP_BY)) in column_names(project) else None
+
 
 def group_keys(
     project: Project, group_by: str | None = None, labels: Mapping[str, str | None] | None = None

@@ -40,10 +40,10 @@ def assign(project: Project, ids: Iterable[str], text: str) -> Edit:
 
 
 def rename(project: Project, labels: Iterable[str], text: str) -> Edit:
-    """Rename classes. Those that end up with one name are merged."""
+    """Rename classes. Those that end up with one name are merged. Where each came from stays known."""
     old = set(labels)
     others = class_sizes(project).keys() - old
     label = spellings([text], others)[text]
     ids = [item.id for item in project.items.values() if item.label in old]
     verb = "Merge into" if len(old) > 1 or label in others else "Rename to"
-    return Edit.of(f"{verb} {label or 'no class'}", ids, label=label, label_source=LabelSource.HAND)
+    return Edit.of(f"{verb} {label or 'no class'}", ids, label=label)

@@ -29,20 +29,24 @@ def test_the_brier_score_equals_scikit_learns():
 
 def test_without_overlap_the_interval_and_the_test_are_students():
     first, second = np.random.default_rng(0).normal(0.7, 0.05, (2, 30))
-    assert interval(first, 0) == pytest.approx(stats.t.interval(0.95, 29, first.mean(), stats.sem(first)))
+    assert interval(first, 0, np.inf) == pytest.approx(
+        stats.t.interval(0.95, 29, first.mean(), stats.sem(first))
+    )
     assert p_value(first, second, 0) == pytest.approx(stats.ttest_rel(first, second).pvalue)
 
 
 def test_overlap_widens_the_interval_by_nadeau_and_bengios_factor():
     scores = np.random.default_rng(0).normal(0.7, 0.02, 100)
-    assert np.ptp(interval(scores, 0.5)) / np.ptp(interval(scores, 0)) == pytest.approx(
+    assert np.ptp(interval(scores, 0.5, np.inf)) / np.ptp(interval(scores, 0, np.inf)) == pytest.approx(
         np.sqrt(1 + 100 * 0.5)
     )
 
 
 def test_degenerate_scores_give_no_false_certainty():
-    assert interval(np.array([0.8]), 0.5) == (0, 1)
-    assert interval(np.array([1.0, 1.0, 0.5]), 0.5)[1] == 1
+    assert interval(np.array([0.8]), 0.5, 30) == (0, 1)
+    assert interval(np.array([1.0, 1.0, 0.5]), 0.5, 30)[1] == 1
+    wilson = stats.binomtest(30, 30).proportion_ci(method="wilson")
+    assert interval(np.ones(100), 0.5, 30) == pytest.approx(tuple(wilson))
     assert p_value(np.ones(5), np.ones(5), 0.5) == 1
     assert pairwise_p_values(np.ones((1, 5)), 0.5).tolist() == [[1]]
 

@@ -1,11 +1,14 @@
+from contextlib import ExitStack
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from shapely import Polygon
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.parallel import in_parallel
+from shapedesk.core.parallel import in_parallel, serial_blas
 from shapedesk.core.parameters import Parameter, resolve
 from shapedesk.core.progress import Cancelled, Progress
 from shapedesk.geometry.outline import Outline, signed_area
@@ -46,3 +49,18 @@ def test_strike_and_dip_follow_the_right_hand_rule(strike, dip):
     flat = flatten(lobed() @ np.array([along, down]))
     assert (flat.strike, flat.dip) == pytest.approx((strike, dip), abs=1e-6)
     assert abs(signed_area(flat.points)) == pytest.approx(signed_area(lobed()))
+
+
+def test_jobs_that_overlap_leave_blas_as_they_found_it():
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    np.ones(2) @ np.ones(2)
+    with threadpool_limits(2, "blas"), ExitStack() as first, ExitStack() as second:
+        before = threads()
+        first.enter_context(serial_blas())
+        second.enter_context(serial_blas())
+        first.close()
+        assert threads() == {1}
+        second.close()
+        assert threads() == before

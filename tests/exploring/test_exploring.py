@@ -157,7 +157,9 @@ def test_groups_become_classes_without_touching_those_that_people_gave(tmp_path)
     kinds = {(id[:3], item.label) for id, item in project.items.items() if id != "jar0x"}
     assert {label for _, label in kinds} == {f"Group {number}" for number in (2, 3, 4, 5)} and len(kinds) == 4
     assert project.item("jar0x").label == "Group 1"
-    assert "flatters" in class_differences(project, "procrustes", permutations=9).note
+    with pytest.raises(ShapedeskError, match="would only confirm"):
+        class_differences(project, "procrustes", permutations=9)
+    assert "flatters" in class_differences(project, "procrustes", permutations=9, accepted=True).note
 
 
 def test_classes_that_differ_are_told_from_halves_of_one(tmp_path):
@@ -179,7 +181,9 @@ def test_numbers_in_a_column_are_coloured_in_bands_and_words_by_value(project):
 
 def test_size_comes_from_one_real_unit_or_from_a_column(project):
     assert allometry(project, size_column="height").fit.r_squared > 0.85
-    assert "no scale" in allometry(project).note
+    with pytest.raises(ShapedeskError, match="no scale"):
+        allometry(project)
+    assert "one scale" in allometry(project, one_scale=True).note
     project.apply(Edit("", {f"jar{at}x": {"scale": 1.0 + at, "unit": "cm"} for at in range(5)}))
     found = allometry(project)
     assert found.sizes / found.sizes[0] == pytest.approx([1, 2, 3, 4, 5], rel=0.03)
@@ -294,7 +298,7 @@ def test_a_tiny_or_uniform_collection_gets_a_chart_or_advice(tmp_path, size, is_
     project = holding(tmp_path, [Item(f"b{at}x", each, "abc"[at % 3]) for at, each in enumerate(shapes)])
     for analyse in ANALYSES:
         try:
-            found = analyse(project)
+            found = analyse(project, one_scale=True) if analyse is allometry else analyse(project)
         except ShapedeskError as error:
             assert size < 6 or is_one_shape, error
             continue

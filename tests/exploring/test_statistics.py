@@ -5,12 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
+from scipy.stats import f_oneway
 
 from shapedesk.analysis import group_tests
 from shapedesk.analysis.allometry import regress
 from shapedesk.analysis.discriminants import discriminate
 from shapedesk.analysis.ordination import Coordinates
 from shapedesk.analysis.trees import Dendrogram, joined_tree
+from shapedesk.core.progress import QUIET
+from tests.benchmarks.calibration import noise
 
 seeds = st.integers(0, 10_000)
 
@@ -88,14 +91,9 @@ def test_permanova_agrees_with_scikit_bio(sizes):
 
 
 def test_permanova_of_one_variable_is_anova_and_of_two_pairs_has_its_exact_p():
-    from scipy.stats import f_oneway
-
     points, codes = clumps([6, 8, 5], dimensions=1)
     expected = f_oneway(*(points[codes == code, 0] for code in range(3))).statistic
     assert group_tests.permanova(cdist(points, points), codes).f == pytest.approx(expected)
-    assert group_tests.anova(points[:, 0], codes) == pytest.approx(
-        group_tests.permanova(cdist(points, points), codes)
-    )
     line = np.array([[0], [1], [10], [12]])
     assert group_tests.permanova(cdist(line, line), np.array([0, 0, 1, 1])).p == pytest.approx(
         1 / 3, abs=0.05
@@ -161,3 +159,52 @@ def test_a_dendrogram_suggests_the_planted_groups_and_cuts_into_any_number(linka
         assert (
             dendrogram.cut(groups).max() + 1 == groups == dendrogram.groups_at(dendrogram.height_for(groups))
         )
+
+
+def test_permdisp_has_scikit_bios_statistic():
+    from skbio import DistanceMatrix
+    from skbio.stats.distance import permdisp
+
+    points, codes = clumps([9, 14, 7])
+    matrix = cdist(points, points)
+    theirs = permdisp(DistanceMatrix(matrix), codes, test="centroid", permutations=0, dimensions=0)
+    assert group_tests.permdisp(matrix, codes).f == pytest.approx(theirs["test statistic"])
+
+
+def test_many_small_classes_give_the_same_test_as_their_definition():
+    points, codes = clumps([3] * 30, dimensions=1)
+    expected = f_oneway(*(points[codes == code, 0] for code in range(30))).statistic
+    assert group_tests.permanova(cdist(points, points), codes, 9).f == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("classes", "size", "has_blocks"), [(4, 3, False), (2, 6, True)])
+def test_false_alarms_keep_to_their_rate_in_small_classes_and_with_blocks(classes, size, has_blocks):
+    random, p = np.random.default_rng(0), []
+    for seed in range(400):
+        points, codes, blocks = noise(random, classes, size, has_blocks)
+        how, sizes = {"permutations": 99, "seed": seed, "blocks": blocks}, np.exp(points[:, 0])
+        tests = (group_tests.permanova, group_tests.permdisp)
+        p.append(
+            [
+                *(test(cdist(points, points), codes, **how).p for test in tests),
+                regress(points[:, 1:], sizes, **how).p,
+            ]
+        )
+    assert np.mean(np.array(p) <= 0.05, axis=0) == pytest.approx([0.05] * 3, abs=0.03)
+
+
+def test_pure_blocks_trade_whole_and_mixed_ones_within_themselves():
+    codes, blocks = np.array([0, 0, 1, 1, 1, 0, 1, 2, 2]), np.array([5, 5, 9, 9, 9, 2, 2, 2, 7])
+    (rows,) = group_tests.relabellings(codes, blocks, 400, 0, QUIET)
+    assert (rows[:, 0] == rows[:, 1]).all() and (rows[:, 2:5] == rows[:, [2]]).all()
+    assert (np.sort(rows[:, [0, 2, 8]]) == [0, 1, 2]).all() and (np.sort(rows[:, 5:8]) == [0, 1, 2]).all()
+    assert len(np.unique(rows, axis=0)) == 36
+
+
+def test_discriminants_leave_out_whole_blocks():
+    draws = [noise(np.random.default_rng(seed), 2, 4, True) for seed in range(20)]
+    alone = [np.mean(discriminate(points, codes).predicted == codes) for points, codes, _ in draws]
+    together = [
+        np.mean(discriminate(points, codes, blocks).predicted == codes) for points, codes, blocks in draws
+    ]
+    assert np.mean(alone) > 0.8 and np.mean(together) < 0.6  # the classes do not differ

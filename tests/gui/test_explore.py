@@ -49,6 +49,7 @@ def dots(plot):
 
 
 def test_every_picture_is_painted_and_fits_a_small_screen(user, explore):
+    explore.controls.size.setCurrentIndex(1)  # all share one scale
     for tab, view in VIEWS.items():
         for name in view.pictures:
             go(user, explore, tab, name * (len(view.pictures) > 1))

@@ -9,11 +9,15 @@ from sklearn.metrics import confusion_matrix, f1_score
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Cancelled, Progress
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import Part, Status
+from shapedesk.project.item import LabelSource, Part, Status
 from shapedesk.workflows import groups
+from shapedesk.workflows.classifying.classify import classify
 from shapedesk.workflows.classifying.evaluate import evaluate, learning_curve, rank_methods
 from shapedesk.workflows.classifying.expert import export_expert_test, score_expert_test
 from shapedesk.workflows.classifying.output import save_result
+from shapedesk.workflows.exploring.differences import class_differences
+from shapedesk.workflows.exploring.report import write_report
+from shapedesk.workflows.labels import rename
 from tests.flowers import flower, flowers, project_with, sort_by_petals
 
 
@@ -210,3 +214,43 @@ def test_a_result_knows_when_it_is_out_of_date(tmp_path):
     assert plan.is_out_of_date(project)
     project.apply(step.undo)
     assert not plan.is_out_of_date(project)
+
+
+def test_guessing_has_its_true_score_and_classes_their_natural_order(tmp_path):
+    items = [
+        replace(flower(f"{n}-{seed}", 3 + n % 3, seed), label=f"Type {n}")
+        for n in (1, 2, 12)
+        for seed in (1, 2)
+    ]
+    result = evaluate(project_with(tmp_path, items), "procrustes", splits=5)
+    assert (result.classes, result.baseline) == (("Type 1", "Type 2", "Type 12"), pytest.approx(1 / 6))
+
+
+def test_accepted_predictions_are_scored_and_tested_only_when_asked_even_after_renaming(tmp_path):
+    project = project_with(tmp_path, flowers())
+    proposed = list(project.items)[::3]
+    project.apply(Edit.of("Accept", proposed, label_source=LabelSource.ACCEPTED))
+    project.apply(rename(project, [project.items[proposed[0]].label], "renamed"))
+    for accepted in (False, True):
+        ids = {id for id in project.items if accepted or id not in proposed}
+        assert set(evaluate(project, "procrustes", splits=2, accepted=accepted).plan.examples.ids) == ids
+        tested = class_differences(project, "procrustes", permutations=9, accepted=accepted).measured.items
+        assert {item.id for item in tested} == ids
+    assert classify(project, "procrustes").reliability.checked == len(project.items) - len(proposed)
+
+
+def test_the_projects_blocks_hold_for_every_score_and_test(tmp_path):
+    project = project_with(tmp_path, flowers())
+    project.apply(
+        Edit("Graves", {id: {"columns": {"grave": str(n // 2)}} for n, id in enumerate(project.items)})
+    )
+    asked, before = (evaluate(project, "procrustes", splits=5, group_by=each) for each in ("grave", None))
+    project.apply(Edit("Keep together", settings={"group_by": "grave"}))
+    assert before.plan.is_out_of_date(project)
+    assert evaluate(project, "procrustes", splits=5).as_dict() == asked.as_dict() != before.as_dict()
+    assert evaluate(project, "procrustes", splits=5, group_by="").as_dict() == before.as_dict()
+    assert "each grave" in class_differences(project, "procrustes", permutations=9).note
+    assert (
+        "each grave stayed on one side"
+        in write_report(project, tmp_path, "procrustes", None, "procrustes").read_text()
+    )

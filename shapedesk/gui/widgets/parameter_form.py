@@ -58,6 +58,7 @@ def _field(parameter: Parameter) -> QWidget:
     spin: Any = QSpinBox() if isinstance(parameter.default, int) else QDoubleSpinBox(decimals=4)
     spin.setRange(*map(type(parameter.default), parameter.bounds or (0, 1_000_000)))
     spin.setStepType(QAbstractSpinBox.StepType.AdaptiveDecimalStepType)
+    spin.setSpecialValueText(parameter.least_means)
     spin.setKeyboardTracking(False)
     return spin
 

@@ -12,7 +12,6 @@ from shapedesk.analysis.kernel import blended, usual_distance
 from shapedesk.analysis.neighbours import NOBODY, Neighbours
 from shapedesk.analysis.novelty import Novelty
 from shapedesk.analysis.scores import brier_score, weighted_f1
-from shapedesk.analysis.splits import Split
 from shapedesk.analysis.validation import commonest_class_f1, doubts, leave_one_out
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count
@@ -106,15 +105,22 @@ class Classifier:
         return predictions
 
     def reliability(self) -> Reliability:
+        """Of the classes that a person gave. Accepted proposals are checked only if there is no other."""
         sample, said = self.examples.sample, self._held_out
-        everyone, confident = np.arange(len(sample)), said.confidence >= CONFIDENT
+        own = np.array([not item.is_proposed for item in self.examples.items])
+        rows = own if own.any() else ~own
+        true, predicted, confident = (
+            sample.codes[rows],
+            said.predicted[rows],
+            said.confidence[rows] >= CONFIDENT,
+        )
         return Reliability(
-            weighted_f1(sample.codes, said.predicted, len(sample.classes)),
-            commonest_class_f1(sample, Split(everyone, everyone)),
-            brier_score(sample.codes, said.probabilities),
-            len(sample),
+            weighted_f1(true, predicted, len(sample.classes)),
+            commonest_class_f1(true),
+            brier_score(true, said.probabilities[rows]),
+            len(true),
             int(confident.sum()),
-            int((said.predicted == sample.codes)[confident].sum()),
+            int((predicted == true)[confident].sum()),
         )
 
     def _blend(self, items: Sequence[Item], progress: Progress) -> np.ndarray:

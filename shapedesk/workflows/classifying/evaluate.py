@@ -23,11 +23,23 @@ from shapedesk.workflows.compare import can_compare
 PROTOCOL = Parameter(
     "protocol", "Protocol", "Where the settings are chosen.", "nested", choices=("nested", "paper")
 )
-SPLITS = Parameter("splits", "Splits", "How many times the objects are divided.", 100, (1, 10_000))
+SPLITS = Parameter(
+    "splits",
+    "Splits",
+    "How many times the objects are divided: usually 100, but 20 for a learning curve "
+    "and 10 for a large collection.",
+    0,
+    (0, 10_000),
+    least_means="Automatic",
+)
 SEED = Parameter("seed", "Seed", "The same seed gives the same splits.", 0, (0, 2**31 - 1))
+ACCEPTED = Parameter(
+    "accepted", "Score accepted predictions", "They agree with the program already, so they flatter.", False
+)
 SIGNIFICANT = 0.05
 SLOW_METHODS = ("lddmm",)
 
+_USUAL_SPLITS = 100
 _LARGE_SPLITS = 10
 _CURVE_SPLITS = 20
 _CURVE_SIZES = (2, 3, 5, 8, 12, 20, 35, 60, 100, 200, 500)
@@ -76,11 +88,15 @@ def evaluate(
     group_by: str | None = None,
     label_column: str | None = None,
     seed: int = 0,
+    accepted: bool = False,
     progress: Progress = QUIET,
 ) -> Evaluation:
-    """Train on two thirds of the objects that have a class and test on the rest, many times over."""
+    """Train on two thirds of the objects that have a class and test on the rest, many times over.
+
+    Predictions that were `accepted` as classes take part only if that is asked for.
+    """
     approach = Approach.of(method, classifier, parameters)
-    plan = make_plan(project, protocol, splits, group_by, label_column, seed)
+    plan = make_plan(project, protocol, splits, group_by, label_column, seed, accepted)
     return evaluate_plans(project, approach, [plan], progress)[0]
 
 
@@ -119,7 +135,7 @@ def learning_curve(
 ) -> LearningCurve:
     """Test on the same objects with ever more examples of each class. `splitting` is as in `evaluate`."""
     approach = Approach.of(method, classifier, parameters)
-    plan = make_plan(project, splits=_CURVE_SPLITS if splits is None else splits, **splitting)
+    plan = make_plan(project, splits=splits or _CURVE_SPLITS, **splitting)
     sample = plan.examples.sample
     if len(sample) > EXACT_OBJECTS:
         raise ShapedeskError(
@@ -154,13 +170,14 @@ def make_plan(
     group_by: str | None = None,
     label_column: str | None = None,
     seed: int = 0,
+    accepted: bool = False,
 ) -> Plan:
     protocol, seed = PROTOCOL.checked(protocol), SEED.checked(seed)
-    examples = gather(project, group_by, label_column, scoring=True)
-    if splits is None:
-        splits = _LARGE_SPLITS if len(examples.items) > EXACT_OBJECTS else int(SPLITS.default)
+    examples = gather(project, group_by, label_column, scoring=True, accepted=accepted)
+    if not splits:
+        splits = _LARGE_SPLITS if len(examples.items) > EXACT_OBJECTS else _USUAL_SPLITS
     parts = stratified_splits(examples.sample, SPLITS.checked(splits), seed)
-    return Plan(project.collection, examples, parts, protocol, seed, group_by, label_column)
+    return Plan(project.collection, examples, parts, protocol, seed, examples.group_by, label_column)
 
 
 def evaluate_plans(

@@ -43,7 +43,7 @@ class Plan:
     @cached_property
     def baseline(self) -> float:
         """The score of always guessing the commonest class."""
-        return float(np.mean([commonest_class_f1(self.examples.sample, split) for split in self.splits]))
+        return commonest_class_f1(self.examples.sample.codes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,11 @@ class Evaluation:
             plan,
             approach,
             trials,
-            interval(np.array([each.f1 for each in trials]), plan.test_to_train),
+            interval(
+                np.array([each.f1 for each in trials]),
+                plan.test_to_train,
+                plan.examples.sample.groups.max() + 1,
+            ),
             notes,
         )
 

@@ -8,9 +8,9 @@ from shapedesk.analysis.sample import Sample
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import count, some
 from shapedesk.project.edit import Collection
-from shapedesk.project.item import Item, LabelSource
+from shapedesk.project.item import Item
 from shapedesk.project.project import Project
-from shapedesk.workflows.groups import column_named, column_values, group_keys
+from shapedesk.workflows.groups import GROUP_BY, block_column, column_named, column_values, group_keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +21,7 @@ class Examples:
     sample: Sample
     twins: Mapping[str, str]  # `group_keys` of the whole project
     too_few: tuple[str, ...]  # the classes that have only one group
+    group_by: str | None
     columns: tuple[str, ...]  # those of the catalogue that gave the classes or the groups
     notes: tuple[str, ...]
 
@@ -29,8 +30,14 @@ class Examples:
         return [item.id for item in self.items]
 
 
-def gather(project: Project, group_by: str | None, label_column: str | None, scoring: bool) -> Examples:
-    """If `scoring`, classes with one group are left out, since no split could both train on and test them."""
+def gather(
+    project: Project, group_by: str | None, label_column: str | None, scoring: bool, accepted: bool = True
+) -> Examples:
+    """If `scoring`, classes with one group are left out, since no split could both train on and test them.
+
+    `accepted` says whether the program's own proposals count as classes.
+    """
+    group_by = block_column(project, group_by)
     if label_column:
         labels = column_values(project, label_column)
     else:
@@ -43,11 +50,16 @@ def gather(project: Project, group_by: str | None, label_column: str | None, sco
         return Sample.of([str(labels[id]) for id in ids], map(twins.get, ids), map(groups.get, ids))
 
     items = [item for item in project.items.values() if item.whole and labels[item.id]]
+    proposed = 0 if label_column else sum(item.is_proposed for item in items)
+    if proposed and not accepted:
+        items = [item for item in items if not item.is_proposed]
     sample = sample_of(items)
     if len(sample.classes) < 2 or not sample.groups.any():
         advice = "Give some objects a class, or have types proposed under Explore, Groups"
         if label_column:
             advice = f"Choose another column than {label_column}"
+        elif proposed and not accepted:
+            advice = f"{_left_out(proposed)} Give classes yourself, or ask for those to be scored too"
         raise ShapedeskError(
             f"{project.path.name} has {count(len(items), 'whole object')} with a class, in "
             f"{count(len(sample.classes), 'class', 'classes')}. There must be different objects in at "
@@ -83,26 +95,45 @@ def gather(project: Project, group_by: str | None, label_column: str | None, sco
             notes.append(
                 f"The {unit} is unknown for {count(blank, 'object')}, and each of those stands alone."
             )
-    accepted = sum(item.label_source == LabelSource.ACCEPTED for item in items)
-    if accepted and scoring and not label_column:
+    if proposed and not accepted:
+        notes.append(_left_out(proposed))
+    elif proposed and scoring:
         notes.append(
-            f"The classes include {count(accepted, 'accepted prediction')}, which can flatter the score."
+            f"The classes include {count(proposed, 'accepted prediction')}, which can flatter the score."
         )
     columns = tuple(column_named(project, name) for name in (group_by, label_column) if name)
-    return Examples(items, sample, twins, too_few, columns, tuple(notes))
+    return Examples(items, sample, twins, too_few, group_by, columns, tuple(notes))
+
+
+def _left_out(proposed: int) -> str:
+    return (
+        f"Left out: {count(proposed, 'accepted prediction')}, which agree with the program by construction."
+    )
 
 
 def changed_since(basis: Collection, latest: Collection, columns: Sequence[str]) -> set[str]:
     """The objects that came, went or changed in a way that a result depends on. It read these `columns`."""
     then, now = basis.items, latest.items
-    if bool(basis.settings.get("upright")) != bool(latest.settings.get("upright")):
+    if any(
+        (basis.settings.get(name) or None) != (latest.settings.get(name) or None)
+        for name in ("upright", GROUP_BY)
+    ):
         return {*then, *now}
 
     def facts(item: Item) -> tuple[object, ...]:
         cells = {
             name: cell for name, cell in item.columns.items() if name in columns or is_accession_column(name)
         }
-        return item.outline, item.label, item.included, item.whole, item.specimen, item.copy_of, cells
+        return (
+            item.outline,
+            item.label,
+            bool(item.label) and item.is_proposed,
+            item.included,
+            item.whole,
+            item.specimen,
+            item.copy_of,
+            cells,
+        )
 
     edited = {
         id for id, item in now.items() if then.get(id, item) is not item and facts(item) != facts(then[id])

@@ -86,7 +86,9 @@ class Account:
             f"{', '.join(names)}, over {len(plan.splits)} stratified splits (seed {plan.seed}) that trained "
             "on two thirds and tested on the rest. The classifier was tuned inside each training part. The "
             "score is the mean weighted F1, and its interval is corrected for the overlap of the splits "
-            "(Nadeau and Bengio 2003).",
+            "(Nadeau and Bengio 2003), and is at least as wide as Wilson's."
+            + f" The objects of each {plan.group_by} stayed on one side of every split."
+            * bool(plan.group_by),
             _NADEAU,
         )
 

@@ -7,13 +7,12 @@ import numpy as np
 from shapedesk.analysis import group_tests
 from shapedesk.analysis.group_tests import PERMUTATIONS, Test
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.core.wording import some
+from shapedesk.core.wording import count, natural_order, some
 from shapedesk.figures.chart import BLUES, INK, Axis, Cells, Chart, Dots, Layer, Lines, Spot, Table
 from shapedesk.figures.plots import heat_map
 from shapedesk.methods.registry import Settings
-from shapedesk.project.item import LabelSource
 from shapedesk.project.project import Project
-from shapedesk.workflows.exploring.members import Measured, classed, measured, p_text, sentences
+from shapedesk.workflows.exploring.members import Measured, blocks_of, classed, measured, p_text, sentences
 
 SIGNIFICANT = 0.05
 
@@ -116,30 +115,38 @@ def class_differences(
     permutations: int = PERMUTATIONS,
     seed: int = 0,
     progress: Progress = QUIET,
+    *,
+    group_by: str | None = None,
+    accepted: bool = False,
 ) -> Differences:
     """PERMANOVA of all classes and of each pair, and PERMDISP of their spreads."""
     from scipy.stats import false_discovery_control
 
-    items = classed(project, "A test", members=2)
+    items = classed(project, "A test", members=2, accepted=accepted)
     found = measured(project, items, method, parameters, progress)
-    codes, how = found.codes, (permutations, seed, progress)
+    blocks, kept_together = blocks_of(project, found.items, group_by)
+    codes, how = found.codes, (permutations, seed, progress, blocks)
     progress.begin("Testing the classes")
     overall = group_tests.permanova(found.matrix, codes, *how)
     to_centre = group_tests.distances_to_centres(found.matrix, codes)
-    spread_test = group_tests.anova(to_centre, codes, *how)
+    spread_test = group_tests.permdisp(found.matrix, codes, *how)
     pairs = group_tests.pairwise_permanova(found.matrix, codes, *how)
     adjusted = dict(
         zip(pairs, false_discovery_control([test.p for test in pairs.values()]).tolist(), strict=True)
     )
-    note = sentences(found.note, caveats(project, found.names))
+    note = sentences(found.note, kept_together, caveats(project, found.names, accepted))
     return Differences(found, overall, pairs, adjusted, to_centre, spread_test, permutations, seed, note)
 
 
-def caveats(project: Project, tested: list[str]) -> str:
+def caveats(project: Project, tested: list[str], accepted: bool) -> str:
     items = [item for item in project.items.values() if item.whole and item.label]
-    lone = sorted({str(item.label) for item in items} - set(tested))
-    is_circular = any(item.label_source == LabelSource.ACCEPTED for item in items)
+    proposed = sum(item.is_proposed for item in items)
+    given = {str(item.label) for item in items if accepted or not item.is_proposed}
+    lone = sorted(given - set(tested), key=natural_order)
+    if accepted:
+        about_proposed = "Some classes were proposed from these same shapes, which flatters the result."
+    else:
+        about_proposed = f"Left out: {count(proposed, 'object')} with a class that the program proposed."
     return sentences(
-        f"Left out, for having only one object: {some(lone)}." * bool(lone),
-        "Some classes were proposed from these same shapes, which flatters the result." * is_circular,
+        f"Left out, for having only one object: {some(lone)}." * bool(lone), about_proposed * bool(proposed)
     )

@@ -23,6 +23,7 @@ from shapedesk.project.project import Project
 from shapedesk.workflows.exploring.colouring import cloud_of
 from shapedesk.workflows.exploring.differences import caveats
 from shapedesk.workflows.exploring.members import (
+    blocks_of,
     classed,
     sentences,
     styles_of,
@@ -55,7 +56,7 @@ class DiscriminantAnalysis:
         f1 = weighted_f1(self.codes, self.found.predicted, len(self.classes))
         objects, axes = count(len(self.ids), "object"), count(self.components, "axis", "axes")
         return (
-            f"Left out one at a time, {self.accuracy:.1%} of {objects} are put in their own class (weighted "
+            f"Left out in turn, {self.accuracy:.1%} of {objects} are put in their own class (weighted "
             f"F1 {f1:.3f}) by linear discriminants on {axes} of {self.method}. Always guessing the "
             f"commonest class gets {np.bincount(self.codes).max() / len(self.ids):.1%}."
         )
@@ -101,14 +102,18 @@ def discriminant_analysis(
     method: str | None = None,
     parameters: Settings | None = None,
     progress: Progress = QUIET,
+    *,
+    group_by: str | None = None,
+    accepted: bool = False,
 ) -> DiscriminantAnalysis:
     """On the axes of shape space that hold 99% of the variation, but no more than the objects can support."""
-    items = classed(project, "Discriminant analysis", members=2)
+    items = classed(project, "Discriminant analysis", members=2, accepted=accepted)
     classes = list(dict.fromkeys(str(item.label) for item in items))
     codes = np.array([classes.index(str(item.label)) for item in items])
     space = shape_space(project, method, parameters, progress)
     wanted = int(np.searchsorted(space.shares.cumsum(), _VARIANCE_KEPT)) + 1
     kept = min(wanted, max((len(items) - len(classes)) // 3, 1))
-    found = discriminate(space.scores_of(items)[:, :kept], codes)
-    ids = [item.id for item in items]
-    return DiscriminantAnalysis(space.method, kept, ids, classes, codes, found, caveats(project, classes))
+    blocks, kept_together = blocks_of(project, items, group_by)
+    found = discriminate(space.scores_of(items)[:, :kept], codes, blocks)
+    ids, note = [item.id for item in items], sentences(kept_together, caveats(project, classes, accepted))
+    return DiscriminantAnalysis(space.method, kept, ids, classes, codes, found, note)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from shapedesk.analysis.sample import numbered
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.parallel import cores
 from shapedesk.core.progress import Progress
@@ -19,7 +20,7 @@ from shapedesk.methods.registry import METHODS, Settings, uses_fdasrsf
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.compare import distances
-from shapedesk.workflows.groups import one_of_each
+from shapedesk.workflows.groups import block_column, group_keys, one_of_each
 
 # Whatever needs every distance is worked out on a sample, if there are more objects than this.
 MOST_MEASURED = 2000
@@ -113,9 +114,21 @@ def class_members(project: Project) -> dict[str | None, list[Item]]:
     return members
 
 
-def classed(project: Project, purpose: str, classes: int = 2, members: int = 1) -> list[Item]:
-    """The counted objects of the classes that have enough `members`. There must be enough such `classes`."""
-    large = [each for each in class_members(project).values() if len(each) >= members]
+def classed(
+    project: Project, purpose: str, classes: int = 2, members: int = 1, accepted: bool = True
+) -> list[Item]:
+    """The counted objects of the classes that have enough `members`. There must be enough such `classes`.
+
+    `accepted` says whether the program's own proposals count as classes.
+    """
+    every = class_members(project).values()
+    given = [[item for item in each if accepted or not item.is_proposed] for each in every]
+    large = [each for each in given if len(each) >= members]
+    if len(large) < classes and given != list(every):
+        raise ShapedeskError(
+            f"{purpose} of classes that the program proposed from these same shapes would only confirm them, "
+            "and too few others are left. Give some objects their classes yourself."
+        )
     if len(large) < classes:
         size = f" of {members} or more whole objects" * (members > 1)
         raise ShapedeskError(
@@ -123,6 +136,15 @@ def classed(project: Project, purpose: str, classes: int = 2, members: int = 1) 
             f"has {len(large) or 'none'}. {NEEDS_CLASSES}"
         )
     return [item for each in large for item in each]
+
+
+def blocks_of(project: Project, items: Sequence[Item], group_by: str | None) -> tuple[np.ndarray | None, str]:
+    """A number for each object's block, if a column keeps objects together, and a sentence that says so."""
+    if not (column := block_column(project, group_by)):
+        return None, ""
+    keys = group_keys(project, column)
+    blocks = numbered(keys[item.id] for item in items)
+    return blocks, f"The objects of each {column} were kept together, in {count(blocks.max() + 1, 'block')}."
 
 
 def enough(project: Project, items: list[Item], fewest: int, purpose: str) -> list[Item]:

@@ -34,6 +34,7 @@ from shapedesk.workflows.exploring.members import by_class, counted, enough, inc
 from shapedesk.workflows.exploring.output import rounded, save_text
 from shapedesk.workflows.exploring.space import shape_space
 from shapedesk.workflows.export import guard
+from shapedesk.workflows.groups import block_column
 from shapedesk.workflows.thumbnails import thumbnail
 
 _AXES_LISTED = 10
@@ -48,6 +49,8 @@ def write_report(
     parameters: Settings | None = None,
     scored_by: str = AUTO,
     progress: Progress = QUIET,
+    *,
+    group_by: str | None = None,
 ) -> Path:
     """Write FOLDER/index.html. `method` serves the tree and the tests, and `scored_by` the classifier.
 
@@ -57,6 +60,7 @@ def write_report(
     if path.parent.is_file():
         raise ShapedeskError(f"{folder} is a file. Name a folder for the report.")
     guard(project, path)
+    block_column(project, group_by)  # a wrong name is refused before the work
     chosen = method_named(method or usual_method(project))
     chosen.settings(parameters)
     chosen.check_kinds({item.outline.closed: item.id for item in items})
@@ -86,7 +90,9 @@ def write_report(
         page.tiles(_examples(project, means, progress))
 
     with section("How well shape tells the classes apart"):
-        evaluation = evaluate(project, approach.method, parameters=approach.parameters, progress=progress)
+        evaluation = evaluate(
+            project, approach.method, parameters=approach.parameters, group_by=group_by, progress=progress
+        )
         page.paragraph(scores.headline(evaluation), "finding")
         page.paragraph(sentences(f"{evaluation.extent}.", evaluation.chosen, *evaluation.notes))
         header, rows = scores.table_of(evaluation)
@@ -128,7 +134,7 @@ def write_report(
             account.add_tree(tree)
     if classes >= 2:
         with section("Whether the classes differ"):
-            differences = class_differences(project, *how, progress=progress)
+            differences = class_differences(project, *how, progress=progress, group_by=group_by)
             page.paragraph(differences.verdict, "finding")
             page.download("The test of each pair of classes", "pairs.csv", _csv(differences.table()))
             show(differences.spread_chart())

@@ -24,6 +24,7 @@ from shapedesk.workflows.columns import column_numbers
 from shapedesk.workflows.exploring.colouring import cloud_of
 from shapedesk.workflows.exploring.differences import SIGNIFICANT
 from shapedesk.workflows.exploring.members import (
+    blocks_of,
     counted,
     enough,
     p_text,
@@ -36,8 +37,8 @@ from shapedesk.workflows.object_table import unit_of
 
 _UNSCALED = ("px", "raw")
 _NO_SCALE = (
-    "These objects have no scale. Unless all were recorded at the same one, this says nothing of their real "
-    "sizes: give them a scale, or take the sizes from the catalogue."
+    "These objects have no scale, so their size in pixels may say nothing of their real size. Give them a "
+    "scale, take the sizes from the catalogue, or say that all were recorded at one scale."
 )
 
 
@@ -89,8 +90,14 @@ def allometry(
     permutations: int = PERMUTATIONS,
     seed: int = 0,
     progress: Progress = QUIET,
+    *,
+    group_by: str | None = None,
+    one_scale: bool = False,
 ) -> Allometry:
-    """Shape against centroid size, or against the numbers in a column of the catalogue."""
+    """Shape against centroid size, or against the numbers in a column of the catalogue.
+
+    Unscaled outlines have a size only if the user gives their word that all are at `one_scale`.
+    """
     items = enough(project, counted(project), 3, "Shape against size")
     if size_column:
         known, _ = column_numbers(project, column_named(project, size_column))
@@ -100,7 +107,10 @@ def allometry(
         units = Counter(map(unit_of, items))
         unit = max(units, key=lambda unit: (units[unit] >= 3, unit not in _UNSCALED, units[unit]))
         known = {item.id: centroid_size(item) for item in items if unit_of(item) == unit}
-        measure, lack, doubt = f"centroid size ({unit})", f"a size in {unit}", _NO_SCALE * (unit in _UNSCALED)
+        if unit in _UNSCALED and not one_scale:
+            raise ShapedeskError(_NO_SCALE)
+        measure, lack = f"centroid size ({unit})", f"a size in {unit}"
+        doubt = "All were taken to be at one scale." * (unit in _UNSCALED)
     alike = [item for item in items if known.get(item.id, 0) > 0]
     sizes = np.array([known[item.id] for item in alike])
     if len(alike) < 3 or np.ptp(np.log(sizes)) < 1e-6:
@@ -111,6 +121,9 @@ def allometry(
     space = shape_space(project, method, parameters, progress)
     progress.begin("Testing shape against size")
     left_out = len(items) - len(alike)
-    note = sentences(doubt, f"Left out: {count(left_out, 'object')} without {lack}." * bool(left_out))
-    fit = regress(space.scores_of(alike), sizes, permutations, seed, progress)
+    blocks, kept_together = blocks_of(project, alike, group_by)
+    note = sentences(
+        doubt, kept_together, f"Left out: {count(left_out, 'object')} without {lack}." * bool(left_out)
+    )
+    fit = regress(space.scores_of(alike), sizes, permutations, seed, progress, blocks)
     return Allometry(space, [item.id for item in alike], sizes, measure, fit, note)

@@ -14,8 +14,10 @@ from shapedesk.gui.preferences import preferences
 from shapedesk.gui.widgets.basics import STRETCH, action, button, choice, column, label, row, tool_button
 from shapedesk.gui.widgets.method_picker import MethodPicker
 from shapedesk.gui.widgets.parameter_form import ParameterForm
+from shapedesk.project.edit import Edit
 from shapedesk.workflows.classifying.approach import AUTO, AUTO_SUMMARY, AUTO_TITLE, CLASSIFIER
 from shapedesk.workflows.columns import column_names
+from shapedesk.workflows.groups import GROUP_BY, block_column
 
 # For each option that names a column: its caption, its first entry and its tooltip.
 _COLUMN_OPTIONS = {
@@ -42,6 +44,7 @@ class OptionsBar(QWidget):
         self.picker = MethodPicker({AUTO: (AUTO_TITLE, AUTO_SUMMARY)})
         self.picker.choose(kept.get("method", AUTO), kept.get("parameters"))
         self.boxes = {name: choice({}, self._tell, _COLUMN_OPTIONS[name][2]) for name in columns}
+        self.boxes[GROUP_BY].activated.connect(self._keep_together)
         self.list_columns(kept)
         self.form = ParameterForm([CLASSIFIER, *more], kept)
         self._popup = QFrame(self, Qt.WindowType.Popup, frameShape=QFrame.Shape.StyledPanel)
@@ -67,17 +70,24 @@ class OptionsBar(QWidget):
         """As keyword arguments of the workflows."""
         chosen = {"method": self.picker.method, "parameters": self.picker.parameters, **self.form.values()}
         chosen |= {name: box.currentData() for name, box in self.boxes.items()}
+        chosen[GROUP_BY] = chosen[GROUP_BY] or ""
         return {name: value for name, value in chosen.items() if name not in without}
 
     def list_columns(self, chosen: dict[str, Any] | None = None) -> None:
         names = column_names(self._document.project)
         for option, box in self.boxes.items():
             wanted = box.currentData() if chosen is None else chosen.get(option)
+            wanted = block_column(self._document.project) if option == GROUP_BY else wanted
             box.clear()
             box.addItem(_COLUMN_OPTIONS[option][1], None)
             for name in names:
                 box.addItem(name, name)
             box.setCurrentIndex(names.index(wanted) + 1 if wanted in names else 0)
+
+    def _keep_together(self) -> None:
+        """This choice is the project's, so that no other page, and no report, leaves it out."""
+        name = self.boxes[GROUP_BY].currentData()
+        self._document.edit(Edit(f"Keep {name or 'only views'} together", settings={GROUP_BY: name}))
 
     def _unfold(self) -> None:
         self._popup.move(self._more.mapToGlobal(self._more.rect().bottomLeft()))

@@ -73,7 +73,7 @@ class ClassifyPage(Page):
         return self.outcome.result
 
     def refresh(self, changes: Changes) -> None:
-        if changes.touch("columns"):
+        if changes.touch("columns", "group_by"):
             self.options.list_columns()
         if not changes:
             self.queues.go_to(self.document.current)

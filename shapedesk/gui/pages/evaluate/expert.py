@@ -69,7 +69,7 @@ class ExpertView(QWidget):
         folder = next(parent / name for name in names if not (parent / name).exists())
         size, options = (
             self.most.value(),
-            self._options("method", "parameters", "classifier", "protocol", "splits"),
+            self._options("method", "parameters", "classifier", "protocol", "splits", "accepted"),
         )
 
         def work(project: Project, progress: Progress) -> list[str]:
@@ -82,7 +82,7 @@ class ExpertView(QWidget):
         self._document.run("expert export", work, tell, "Exporting the test")
 
     def _score(self, folder: Path) -> None:
-        options = self._options("protocol", "splits", "seed")
+        options = self._options("protocol", "splits", "seed", "accepted")
 
         def work(project: Project, progress: Progress) -> ExpertTest:
             return score_expert_test(project, folder, **options, progress=progress)

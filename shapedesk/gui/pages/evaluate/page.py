@@ -21,6 +21,7 @@ from shapedesk.gui.pages.page import Page
 from shapedesk.gui.widgets.basics import STRETCH, action, button, column, row, tool_button
 from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.evaluate import (
+    ACCEPTED,
     PROTOCOL,
     SEED,
     SPLITS,
@@ -37,7 +38,7 @@ class EvaluatePage(Page):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.options = OptionsBar(
-            document, "evaluate", ["label_column", "group_by"], [PROTOCOL, SPLITS, SEED]
+            document, "evaluate", ["label_column", "group_by"], [PROTOCOL, SPLITS, SEED, ACCEPTED]
         )
         chosen = self.options.options
         self.confusion, self.curve = ConfusionView(document), CurveView()
@@ -90,7 +91,7 @@ class EvaluatePage(Page):
             signal.connect(lambda: self._catch_up())
 
     def refresh(self, changes: Changes) -> None:
-        if changes.touch("columns"):
+        if changes.touch("columns", "group_by"):
             self.options.list_columns()
         self._catch_up()
 

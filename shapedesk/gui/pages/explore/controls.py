@@ -81,7 +81,10 @@ class Controls(QObject):
             "kind": ([self.kind], lambda: {"kind": self.kind.currentData()}),
             "of": (["of", self.of], lambda: {"ids": self._members()}),
             "root": (["Root", self.root], lambda: {"root": self.root.currentData()}),
-            "size": (["Size", self.size], lambda: {"size_column": self.size.currentData()}),
+            "size": (
+                ["Size", self.size],
+                lambda: {"size_column": (size := self.size.currentData()) or None, "one_scale": size == ""},
+            ),
             "example": (["Select an object to see it rebuilt."], lambda: {"example": document.current}),
             "axes": (["Across", across, "Up", up, "Deep", deep], lambda: {"axes": self._axes()}),
             "marks": ([self.marks], lambda: {"marks": self.marks.currentData()}),
@@ -128,7 +131,7 @@ class Controls(QObject):
         columns = {name: name for name in column_names(project)}
         _refill(self.root, {"At the midpoint": None} | {name: name for name in class_sizes(project)})
         _refill(self.colour, {"By class": None} | columns)
-        _refill(self.size, {"Centroid size": None} | columns)
+        _refill(self.size, {"True size, by the scale": None, "In pixels: all share one scale": ""} | columns)
         was = self._usual
         self._usual = (
             usual_method(project),

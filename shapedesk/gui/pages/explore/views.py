@@ -36,7 +36,12 @@ class Picture(NamedTuple):
     inputs: tuple[str, ...]
     draw: Callable[..., Chart]
     looks: tuple[str, ...] = ()
-    depends: tuple[str, ...] = ("label", *GROUPING)  # the fields that matter, beside the shapes
+    depends: tuple[str, ...] = (
+        "label",
+        "label_source",
+        "group_by",
+        *GROUPING,
+    )  # the fields that matter, beside the shapes
 
     def chart(self, result: Any, project: Project, looks: Mapping[str, Any]) -> Chart:
         given = {**looks, "project": project} if "project" in self.looks else dict(looks)
@@ -124,7 +129,7 @@ VIEWS = {
                 (*_SPACE, "size"),
                 Allometry.chart,
                 ("project", "marks", "colour"),
-                (*_UNLABELLED, "scale", "unit"),
+                (*_UNLABELLED, "scale", "unit", "group_by"),
             )
         },
     ),

@@ -1,0 +1,90 @@
+"""How often the tests cry wolf, and how often the 95% interval holds the truth, by simulation.
+
+python -m tests.benchmarks.calibration [DRAWS]
+
+Objects are points in five dimensions. In a block, most of the variation is the block's own.
+"""
+
+import sys
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from shapedesk.analysis import group_tests
+from shapedesk.analysis.allometry import regress
+from shapedesk.analysis.sample import Sample
+from shapedesk.analysis.scores import weighted_f1
+from shapedesk.analysis.significance import interval
+from shapedesk.analysis.splits import stratified_splits
+
+PERMUTATIONS = 199
+
+
+def noise(random, classes, size, has_blocks):
+    """Classes that do not differ. With blocks, `size` counts those, and each has 1 to 8 objects."""
+    units = classes * size
+    blocks = np.repeat(np.arange(units), random.integers(1, 9, units) if has_blocks else 1)
+    points = random.normal(size=(units, 5))[blocks] + 0.4 * random.normal(size=(len(blocks), 5))
+    return points, blocks // size, blocks if has_blocks else None
+
+
+def false_alarms(draws):
+    print("classes x size: PERMANOVA, PERMDISP, PERMDISP of classes that lie apart, allometry")
+    for classes, size, has_blocks in [
+        (k, n, b) for b in (False, True) for k, n in ((4, 3), (2, 5), (3, 10), (2, 20))
+    ]:
+        random, p = np.random.default_rng(size), []
+        for seed in range(draws):
+            points, codes, blocks = noise(random, classes, size, has_blocks)
+            apart = points + 3 * np.eye(5)[codes]
+            shared = random.normal(size=classes * size)[blocks] if has_blocks else 0
+            sizes = np.exp(0.2 * (shared + 0.4 * random.normal(size=len(codes))))
+            how = {"permutations": PERMUTATIONS, "seed": seed, "blocks": blocks}
+            tests = [
+                group_tests.permanova(cdist(points, points), codes, **how),
+                group_tests.permdisp(cdist(points, points), codes, **how),
+                group_tests.permdisp(cdist(apart, apart), codes, **how),
+                regress(points, sizes, **how),
+            ]
+            p.append([test.p for test in tests])
+        rates = ", ".join(f"{rate:.1%}" for rate in np.mean(np.array(p) <= 0.05, axis=0))
+        print(f"{classes} x {size}{' blocks' * has_blocks}: {rates}")
+
+
+def neighbour_score(train, train_codes, test, test_codes, classes):
+    said = train_codes[cdist(test, train).argmin(axis=1)]
+    return weighted_f1(test_codes, said, classes)
+
+
+def coverage(draws):
+    print("classes x size, separation: true F1 of the nearest neighbour, coverage, mean width")
+    for classes, size, apart in [
+        (3, 10, 4),
+        (3, 10, 3),
+        (3, 10, 1.5),
+        (4, 3, 3),
+        (2, 20, 4),
+        (5, 20, 2),
+        (3, 50, 3.5),
+    ]:
+        random, codes = np.random.default_rng(size), np.repeat(np.arange(classes), size)
+        sample, intervals, truths = Sample.of([str(code) for code in codes]), [], []
+        new_codes = np.repeat(np.arange(classes), 200)
+        for seed in range(draws):
+            points, new = (
+                random.normal(size=(len(each), 5)) + apart * np.eye(5)[each] for each in (codes, new_codes)
+            )
+            splits = stratified_splits(sample, 100, seed)
+            scores = [neighbour_score(points[a], codes[a], points[b], codes[b], classes) for a, b in splits]
+            train, test = splits[0]
+            truths.append(neighbour_score(points[train], codes[train], new, new_codes, classes))
+            intervals.append(interval(np.array(scores), len(test) / len(train), len(codes)))
+        (low, high), truth = np.array(intervals).T, np.mean(truths)
+        covered = np.mean((low <= truth) & (truth <= high))
+        print(f"{classes} x {size}, {apart}: {truth:.3f}, {covered:.1%}, {np.mean(high - low):.2f}")
+
+
+if __name__ == "__main__":
+    count = int(sys.argv[1]) if sys.argv[1:] else 1000
+    false_alarms(count)
+    coverage(count // 2)
