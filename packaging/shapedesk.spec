@@ -16,8 +16,6 @@ found = Analysis(
         *collect_submodules("shapedesk"),
         *collect_submodules("chardet"),
         *(f"imagecodecs._{name}" for name in TIFF_CODECS),
-        *collect_submodules("array_api_compat.numpy"),
-        *collect_submodules("skbio", filter=lambda name: ".tests" not in name),
         *(f"matplotlib.backends.backend_{kind}" for kind in ("agg", "pdf", "svg")),
     ],
     datas=[

@@ -1,69 +1,11 @@
-"""Neighbour-joining trees of classes, and dendrograms of objects."""
+"""Dendrograms of objects."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 LINKAGES = ("ward", "average", "complete")
 _MOST_SUGGESTED = 12
-
-
-class Tree(NamedTuple):
-    """The tips lie in rows 0, 1, 2 and so on. A branch is a path of (distance from the root, row)."""
-
-    tips: list[str]
-    depths: list[float]
-    branches: list[np.ndarray]
-    newick: str
-    respelt: dict[str, str]  # the names that Newick cannot hold as they are
-
-
-def joined_tree(distances: np.ndarray, names: Sequence[str], root: str | None = None) -> Tree:
-    """Join three or more neighbours (Saitou and Nei 1987), and root on `root` or at the midpoint."""
-    from skbio import DistanceMatrix
-    from skbio.tree import nj
-
-    tree = nj(DistanceMatrix(np.where(np.eye(len(names)), 0, distances), list(names)))
-    if root is not None:
-        tree = tree.root_at(tree.find(root), above=True)
-    elif any(node.length for node in tree.traverse()):
-        tree = tree.root_at_midpoint()
-    depths, rows = {id(tree): 0.0}, {}
-    for node in tree.preorder():
-        node.children.sort(key=lambda child: (child.count(tips=True), child.name or ""))
-        depths |= {id(child): depths[id(node)] + child.length for child in node.children}
-    tips = list(tree.tips())
-    rows = {id(tip): float(row) for row, tip in enumerate(tips)}
-    branches = []
-    for node in tree.non_tips(include_self=True):
-        depth = depths[id(node)]
-        row = rows[id(node)] = (rows[id(node.children[0])] + rows[id(node.children[-1])]) / 2
-        for child in map(id, node.children):
-            branches.append(np.array([(depth, row), (depth, rows[child]), (depths[child], rows[child])]))
-    spelt = _newick_names(names)
-    texts: dict[int, str] = {}
-    for node in tree.postorder():
-        text = (
-            spelt[node.name] if node.is_tip() else f"({','.join(texts[id(each)] for each in node.children)})"
-        )
-        texts[id(node)] = text + ("" if node is tree else f":{float(node.length)!r}")
-    respelt = {name: text for name, text in spelt.items() if text != name}
-    order = [tip.name for tip in tips]
-    return Tree(order, [depths[id(tip)] for tip in tips], branches, f"{texts[id(tree)]};\n", respelt)
-
-
-def _newick_names(names: Sequence[str]) -> dict[str, str]:
-    """Newick writes a space as an underscore. Quotes, which some readers keep, are only for its own signs."""
-    plain = {name: name.replace(" ", "_") for name in names}
-    return {
-        name: "'" + name.replace("'", "''") + "'"
-        if re.search(r"[\s()\[\]':;,]", text) or (text != name and list(plain.values()).count(text) > 1)
-        else text
-        for name, text in plain.items()
-    }
 
 
 @dataclass(frozen=True)

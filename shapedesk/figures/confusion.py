@@ -6,12 +6,13 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from shapedesk.analysis.scores import row_shares
-from shapedesk.figures.paper import new_figure
+from shapedesk.figures.paper import new_figure, paper_style
 
 _MOST_NUMBERED = 20
 _MOST_ACROSS = 3
 
 
+@paper_style()
 def confusion_figure(classes: Sequence[str], matrices: Mapping[str, np.ndarray]) -> Figure:
     """A panel for each title. A cell's shade is its share of the true class, which is the row."""
     count = len(classes)

@@ -14,7 +14,7 @@ from matplotlib.textpath import text_to_path
 
 from shapedesk.figures import chart as parts
 from shapedesk.figures.chart import Cells, Chart, Dots, Glyphs, Key, Lines, Span, Words
-from shapedesk.figures.paper import new_figure
+from shapedesk.figures.paper import new_figure, paper_style
 
 _INKS = {parts.INK: "#222222", parts.MUTED: "#666666", parts.FAINT: "#cccccc", parts.ACCENT: "#b04e24"}
 _POINTS = 0.75  # in a pixel
@@ -23,6 +23,7 @@ _ROW = 1.3 * _FONT / 72  # the inches that a name on an axis needs
 _WIDTH = 6.4
 
 
+@paper_style()
 def chart_figure(chart: Chart) -> Figure:
     """The plot gets a size of its own, and the figure grows round its labels, so none is ever cut."""
     figure = new_figure(*(size := _size(chart)))

@@ -104,11 +104,15 @@ class Film:
         from matplotlib.backends.backend_agg import FigureCanvasAgg
         from PIL import Image
 
+        from shapedesk.figures.paper import find_fonts, paper_style
+
         times, pictures = self.times(max(_GIF_FRAMES // len(self.legs), 10) + 1), list[Image.Image]()
         progress.begin("Drawing the animation", len(times))
         for time in times:
             (figure := self.stage(time, matched, grid).figure()).set_dpi(120)
-            (canvas := FigureCanvasAgg(figure)).draw()
+            with paper_style():
+                find_fonts(figure)
+                (canvas := FigureCanvasAgg(figure)).draw()
             picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
             pictures.append(picture.quantize(dither=Image.Dither.NONE))
             progress.advance()

@@ -22,31 +22,32 @@ def overlay_figure(title: str, overlays: Mapping[str, Overlay]) -> "Figure":
     from matplotlib.collections import LineCollection
     from matplotlib.colors import LinearSegmentedColormap, Normalize
 
-    from shapedesk.figures.paper import new_figure
+    from shapedesk.figures.paper import new_figure, paper_style
 
     across, down = min(len(overlays), _ACROSS) or 1, -(-len(overlays) // _ACROSS) or 1
-    figure = new_figure(2 * across + 1, 2.4 * down + 0.3)
-    figure.suptitle(title)
-    shades = ScalarMappable(
-        Normalize(0, 100 * WIDEST_GAP), LinearSegmentedColormap.from_list("", GAP_COLOURS)
-    )
-    panels = figure.subplots(down, across, squeeze=False).ravel()
-    for axes in panels:
-        axes.set_axis_off()
-    for axes, (name, (first, second, gaps)) in zip(panels, overlays.items(), strict=False):
-        axes.fill(
-            *second.T,
-            facecolor="0.88",
-            edgecolor="0.6",
-            fill=np.array_equal(second[0], second[-1]),
-            closed=False,
+    with paper_style():
+        figure = new_figure(2 * across + 1, 2.4 * down + 0.3)
+        figure.suptitle(title)
+        shades = ScalarMappable(
+            Normalize(0, 100 * WIDEST_GAP), LinearSegmentedColormap.from_list("", GAP_COLOURS)
         )
-        steps = list(np.stack([first[:-1], first[1:]], axis=1))
-        axes.add_collection(LineCollection(steps, colors=shades.to_rgba(100 * gaps), capstyle="round"))
-        axes.autoscale()
-        axes.set_aspect("equal", "datalim")
-        axes.set_title(name, fontsize=8)
-    figure.colorbar(
-        shades, ax=panels, label="Gap, in % of the longest span", extend="max", shrink=0.8, pad=0.01
-    )
+        panels = figure.subplots(down, across, squeeze=False).ravel()
+        for axes in panels:
+            axes.set_axis_off()
+        for axes, (name, (first, second, gaps)) in zip(panels, overlays.items(), strict=False):
+            axes.fill(
+                *second.T,
+                facecolor="0.88",
+                edgecolor="0.6",
+                fill=np.array_equal(second[0], second[-1]),
+                closed=False,
+            )
+            steps = list(np.stack([first[:-1], first[1:]], axis=1))
+            axes.add_collection(LineCollection(steps, colors=shades.to_rgba(100 * gaps), capstyle="round"))
+            axes.autoscale()
+            axes.set_aspect("equal", "datalim")
+            axes.set_title(name, fontsize=8)
+        figure.colorbar(
+            shades, ax=panels, label="Gap, in % of the longest span", extend="max", shrink=0.8, pad=0.01
+        )
     return figure

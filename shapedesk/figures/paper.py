@@ -1,30 +1,42 @@
 """A blank figure, and a finished one as a file."""
 
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import matplotlib
+from matplotlib import font_manager
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.formats.writing import whole_file
 
 FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
 
-# Set once and not in a context, which two workers drawing at the same time would undo for each other.
-matplotlib.rcParams.update(
-    {
-        "text.parse_math": False,  # a class may be called $x$
-        "font.size": 9,
-        "svg.fonttype": "none",
-        "pdf.fonttype": 42,
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "legend.frameon": False,
-    }
-)
-warnings.filterwarnings("ignore", "Glyph .* missing from font")
+_FONT = "DejaVu Sans"  # which comes with matplotlib
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # a class may be called $x$
+    "font.size": 9,
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+}
+_drawing = threading.RLock()
+
+
+@contextmanager
+def paper_style() -> Iterator[None]:
+    """Hold while a figure is made or drawn. The settings are the whole process's, so one thread at a time."""
+    with _drawing, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")  # `find_fonts` sees to those
+        yield
 
 
 def new_figure(width: float, height: float) -> Figure:
@@ -32,7 +44,27 @@ def new_figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
+def find_fonts(figure: Figure) -> str:
+    """Give each text the installed fonts that its letters need. Returns the letters that none has."""
+    missing: set[str] = set()
+    for text in figure.findobj(Text):
+        letters = {each for each in text.get_text() if each.isprintable()} - _letters(
+            font_manager.findfont(_FONT)
+        )
+        families = {letter: _family_with(letter) for letter in sorted(letters)}
+        missing |= {letter for letter, family in families.items() if not family}
+        if others := [family for family in dict.fromkeys(families.values()) if family]:
+            text.set_fontfamily([_FONT, *others])
+    return "".join(sorted(missing))
+
+
+@paper_style()
 def render(figure: Figure, target: Path | BinaryIO, suffix: str) -> None:
+    # An SVG file keeps its text as text, for which its reader finds fonts.
+    if suffix != ".svg" and (missing := find_fonts(figure)):
+        raise ShapedeskError(
+            f"No font on this computer has the letters {missing[:10]}. Install one, or save as SVG."
+        )
     figure.savefig(target, format=suffix.removeprefix("."), dpi=300, bbox_inches="tight")
 
 
@@ -42,3 +74,17 @@ def save_figure(figure: Figure, path: Path) -> None:
         raise ShapedeskError(f"{path}: a figure's name must end in {', '.join(FIGURE_SUFFIXES)}.")
     with whole_file(path) as draft:
         render(figure, draft, suffix)
+
+
+@cache
+def _family_with(letter: str) -> str | None:
+    # matplotlib's own last resort has a box for every letter.
+    fonts = (each for each in font_manager.fontManager.ttflist if not each.name.startswith("Last Resort"))
+    return next((font.name for font in fonts if letter in _letters(font.fname)), None)
+
+
+@cache
+def _letters(font: str) -> frozenset[str]:
+    with suppress(OSError, RuntimeError):  # a font that has been removed, or is damaged
+        return frozenset(map(chr, font_manager.get_font(font).get_charmap()))
+    return frozenset()

@@ -26,20 +26,21 @@ def ranking_figure(
     baseline: float,
 ) -> "Figure":
     """The best method comes first. Each verdict compares a method with it."""
-    from shapedesk.figures.paper import new_figure
+    from shapedesk.figures.paper import new_figure, paper_style
 
-    figure = new_figure(7.5, 1.1 + 0.32 * len(names))
-    axes, places = figure.subplots(), range(len(names))
-    axes.hlines(places, *np.transpose(intervals), color=_COLOUR)
-    axes.plot(scores, places, "o", color=_COLOUR, clip_on=False)
-    axes.axvline(baseline, color=NO_CLASS.colour, linestyle="--", label=_GUESSING)
-    axes.set(xlim=(0, 1), ylim=(len(names) - 0.5, -0.5), xlabel=_SCORE)
-    axes.set_yticks(places, names)
-    axes.grid(axis="x", color="0.92")
-    axes.set_axisbelow(True)
-    for place, score, verdict in zip(places, scores, verdicts, strict=True):
-        axes.text(1.03, place, f"{score:.3f}  {verdict}", va="center", fontsize=8)
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1))
+    with paper_style():
+        figure = new_figure(7.5, 1.1 + 0.32 * len(names))
+        axes, places = figure.subplots(), range(len(names))
+        axes.hlines(places, *np.transpose(intervals), color=_COLOUR)
+        axes.plot(scores, places, "o", color=_COLOUR, clip_on=False)
+        axes.axvline(baseline, color=NO_CLASS.colour, linestyle="--", label=_GUESSING)
+        axes.set(xlim=(0, 1), ylim=(len(names) - 0.5, -0.5), xlabel=_SCORE)
+        axes.set_yticks(places, names)
+        axes.grid(axis="x", color="0.92")
+        axes.set_axisbelow(True)
+        for place, score, verdict in zip(places, scores, verdicts, strict=True):
+            axes.text(1.03, place, f"{score:.3f}  {verdict}", va="center", fontsize=8)
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1))
     return figure
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shapedesk.analysis.trees import Dendrogram, Tree
+from shapedesk.analysis.neighbour_joining import Tree
+from shapedesk.analysis.trees import Dendrogram
 from shapedesk.figures.chart import (
     ACCENT,
     FAINT,

@@ -12,6 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
+from shapedesk.figures.paper import paper_style
+
 _TEMPLATE = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
 _ENLARGED = 1.2  # paper's small print, for a screen
 _LONG_TABLE = 16
@@ -59,7 +61,8 @@ class WebPage:
 
     def figure(self, figure: Figure, name: str, caption: str, numbers: str) -> None:
         text, unsigned = io.StringIO(), dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(text, format="svg", dpi=200, bbox_inches="tight", metadata=unsigned)
+        with paper_style():
+            figure.savefig(text, format="svg", dpi=200, bbox_inches="tight", metadata=unsigned)
         drawing, self._figures = text.getvalue(), self._figures + 1
 
         def fluid(size: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache, partial
 from io import StringIO
@@ -44,11 +45,12 @@ def read_workbook(path: Path) -> list[Worksheet]:
         with reading(path), path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
             formats = _formats_reader(path)
+            sheet = partial(book.get_sheet_by_name, load_merged_cells=not _is_ods(path))
             return [
                 Worksheet(
                     about.name,
                     about.visible != SheetVisibleEnum.Visible,
-                    partial(_rows, book.get_sheet_by_name(about.name), partial(formats, about.name)),
+                    partial(_rows, sheet(about.name), partial(formats, about.name)),
                 )
                 for about in book.sheets_metadata
                 if about.typ == SheetTypeEnum.WorkSheet
@@ -131,14 +133,19 @@ def _plain(value: float) -> str:
     return f"{value:.15g}"
 
 
+def _is_ods(path: Path) -> bool:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return "content.xml" in archive.namelist()
+    return False
+
+
 def _formats_reader(path: Path) -> Callable[[str], Formats]:
+    if _is_ods(path):
+        return partial(_ods_formats, path)
     if not zipfile.is_zipfile(path):
         return partial(_xls_formats, cache(partial(_xls_book, path)))
     with zipfile.ZipFile(path) as archive:
-        names = archive.namelist()
-        if "content.xml" in names:
-            return partial(_ods_formats, path)
-        styles = archive.read("xl/styles.xml") if "xl/styles.xml" in names else b""
+        styles = archive.read("xl/styles.xml") if "xl/styles.xml" in archive.namelist() else b""
     # The built-in formats 14 to 22 are dates, and 49 is text.
     used = {int(id) for id in re.findall(rb'<(?:\w+:)?xf [^>]*numFmtId="(\d+)"', styles)}
     return partial(_xlsx_formats, path) if used - {0, *range(14, 23), 49} else lambda name: iter(())

@@ -1,5 +1,7 @@
 import base64
 import re
+import subprocess
+import sys
 from dataclasses import replace
 from html.parser import HTMLParser
 from itertools import combinations
@@ -14,6 +16,8 @@ from typer.testing import CliRunner
 from shapedesk.cli.app import app
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.figures.chart import spaced, uncrowded
+from shapedesk.figures.confusion import confusion_figure
+from shapedesk.figures.paper import save_figure
 from shapedesk.figures.sheets import wrapped
 from shapedesk.project.item import Item
 from shapedesk.workflows.exploring.matrix import class_tree, object_distances
@@ -178,3 +182,25 @@ def test_wrong_calls_and_refusals_are_told_apart(project):
     ):
         assert isinstance(run(project, line).exception, ShapedeskError)
     assert not list(project.path.parent.glob("out*"))
+
+
+def test_drawing_leaves_the_users_own_plots_alone(tmp_path):
+    script = (
+        "import sys, matplotlib; before = dict(matplotlib.rcParams)\n"
+        "import numpy; from pathlib import Path; from shapedesk.figures import confusion, paper\n"
+        "figure = confusion.confusion_figure([r'$\\\\nonsense$', 'b'], {'': numpy.eye(2)})\n"
+        "paper.save_figure(figure, Path(sys.argv[1])); assert dict(matplotlib.rcParams) == before"
+    )
+    subprocess.run([sys.executable, "-c", script, tmp_path / "figure.png"], check=True)
+
+
+def test_letters_that_the_usual_font_lacks_come_from_another_or_are_named(tmp_path):
+    def saved(name, suffix):
+        save_figure(confusion_figure([name, "b"], {"": np.eye(2)}), file := tmp_path / f"figure{suffix}")
+        return file.read_bytes()
+
+    # STIX, which also comes with matplotlib, has these two. A box would look the same for both.
+    assert saved("\u2a0b", ".png") != saved("\u23b0", ".png")
+    with pytest.raises(ShapedeskError, match="No font"):
+        saved("\U00030edd", ".png")
+    assert "\U00030edd".encode() in saved("\U00030edd", ".svg")

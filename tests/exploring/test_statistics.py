@@ -10,8 +10,9 @@ from scipy.stats import f_oneway
 from shapedesk.analysis import group_tests
 from shapedesk.analysis.allometry import regress
 from shapedesk.analysis.discriminants import discriminate
+from shapedesk.analysis.neighbour_joining import joined_tree
 from shapedesk.analysis.ordination import Coordinates
-from shapedesk.analysis.trees import Dendrogram, joined_tree
+from shapedesk.analysis.trees import Dendrogram
 from shapedesk.core.progress import QUIET
 from tests.benchmarks.calibration import noise
 
@@ -208,3 +209,14 @@ def test_discriminants_leave_out_whole_blocks():
         np.mean(discriminate(points, codes, blocks).predicted == codes) for points, codes, blocks in draws
     ]
     assert np.mean(alone) > 0.8 and np.mean(together) < 0.6  # the classes do not differ
+
+
+@given(seeds, st.integers(3, 15))
+def test_a_tree_of_distances_that_fit_no_tree_is_scikit_bios(seed, count):
+    from skbio import DistanceMatrix, TreeNode
+    from skbio.tree import nj
+
+    points, names = np.random.default_rng(seed).normal(size=(count, 6)), [f"c{n}" for n in range(count)]
+    theirs = nj(DistanceMatrix(cdist(points, points), names))
+    ours = TreeNode.read([joined_tree(cdist(points, points), names).newick])
+    assert ours.cophenet(names).data == pytest.approx(theirs.cophenet(names).data)

@@ -12,7 +12,7 @@ from PIL import Image
 from python_calamine import CalamineWorkbook
 from skbio import TreeNode
 
-from shapedesk.analysis.trees import joined_tree
+from shapedesk.analysis.neighbour_joining import joined_tree
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Progress
 from shapedesk.formats.cells import clean, escaped

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from shapedesk.analysis.group_tests import class_averages
-from shapedesk.analysis.trees import Dendrogram, Tree, joined_tree
+from shapedesk.analysis.neighbour_joining import Tree, joined_tree
+from shapedesk.analysis.trees import Dendrogram
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, some
