@@ -1,8 +1,6 @@
-"""A project's later life: mended files, a second season, old spreadsheets."""
+"""A project's later life: mended files and a second season."""
 
-import csv
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,10 +10,9 @@ from shapedesk.extraction.recipe import Recipe
 from shapedesk.project.edit import Edit
 from shapedesk.project.project import Project
 from shapedesk.workflows.columns import remove_column, set_cells
-from shapedesk.workflows.correcting.review import mark
 from shapedesk.workflows.correcting.scale import scale_by_bar, scale_by_size
-from shapedesk.workflows.export import export_objects, export_outlines
-from shapedesk.workflows.labels import assign, rename
+from shapedesk.workflows.export import export_outlines
+from shapedesk.workflows.labels import rename
 from shapedesk.workflows.object_table import measurements
 from shapedesk.workflows.reconnect import reconnect
 from shapedesk.workflows.tracing import corrected
@@ -31,13 +28,6 @@ from tests.files import (
     table,
     write,
 )
-
-
-@pytest.fixture
-def project(tmp_path):
-    project = project_of(tmp_path, "ab")
-    bring(project, table(tmp_path / "finds.csv", "id,class,site / a,jar,Atens / b,jar,Sparta"))
-    return project
 
 
 def test_a_mended_catalogue_changes_only_what_was_mended(project, tmp_path):
@@ -304,92 +294,6 @@ def test_exported_outlines_do_not_bring_back_an_old_class(project, tmp_path):
     assert labels(project) == {"a": "cup", "b": "jar"}
 
 
-def in_a_spreadsheet(path, edits=None, without=(), to=None):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
-    with (to or path).open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(
-            file, [name for name in rows[0] if name not in without], extrasaction="ignore"
-        )
-        writer.writeheader()
-        writer.writerows({**row, **(edits or {}).get(row["id"], {})} for row in rows)
-    return to or path
-
-
-@pytest.fixture
-def export(project, tmp_path):
-    project.apply(Edit.of("Flag", "a", status="flagged", note="check the rim"))
-    export_objects(project, tmp_path / "out.csv")
-    return tmp_path / "out.csv"
-
-
-def test_only_the_edited_cell_of_an_old_export_changes(project, export, tmp_path):
-    project.apply(Edit.of("Exclude", "a", excluded=True, note="a fake"))
-    bring(project, table(tmp_path / "fix.csv", "id,class,site / a,cup,Athens"))
-    before = project.items["a"]
-    report = bring(project, in_a_spreadsheet(export, {"b": {"site": "Corinth"}}), overwrite=True)
-    assert (project.items["a"], cells(project, "site")["b"], report.conflicts) == (before, "Corinth", [])
-
-
-def test_a_cell_that_changed_on_both_sides_of_an_export_is_a_conflict(project, export):
-    project.apply(assign(project, "a", "cup"))
-    report = bring(
-        project, in_a_spreadsheet(export, {"a": {"class": "jug", "note": "", "status": "Unreviewed"}})
-    )
-    assert conflicts(report) == [("a", "class", "cup", "jug")]
-    assert (project.items["a"].note, project.items["a"].status) == ("", "unreviewed")
-
-
-def test_the_base_of_an_export_moves_on_for_each_copy_of_it(project, export, tmp_path):
-    second = in_a_spreadsheet(export, {"a": {"site": "Athens"}}, to=tmp_path / "second.csv")
-    bring(project, in_a_spreadsheet(export, {"b": {"site": "Corinth"}}), second)
-    assert cells(project, "site") == {"a": "Athens", "b": "Corinth"}
-    project.apply(set_cells(project, "a", "site", "Atens"))
-    assert not bring(project, second).changes
-    bring(project, in_a_spreadsheet(export, {"b": {"site": "Sparta"}}))
-    assert cells(project, "site") == {"a": "Atens", "b": "Sparta"}
-
-
-COMPUTED = ("predicted", "confidence", "class_source", "parallel_1", "nothing_close", "outline_quality")
-
-
-@pytest.mark.parametrize("without", [COMPUTED[:2], (*COMPUTED, "class", "image"), (*COMPUTED, "fingerprint")])
-def test_statuses_and_notes_come_back_whichever_columns_were_deleted(project, export, without):
-    bring(project, in_a_spreadsheet(export, {"b": {"status": "excluded", "note": "lost"}}, without))
-    assert (project.items["b"].status, project.items["b"].note) == ("excluded", "lost")
-    assert (project.items["b"].columns, project.items["b"].label) == ({"site": "Sparta"}, "jar")
-
-
-def test_an_old_export_without_fingerprints_reverts_nothing_unasked(project, export, tmp_path):
-    project.apply(mark(project, "a", "excluded").edit)
-    bring(project, table(tmp_path / "fix.csv", "id,class,site / a,cup,Athens"))
-    before = project.items["a"]
-    report = bring(project, in_a_spreadsheet(export, without=["fingerprint"]))
-    assert {each.what for each in report.conflicts} == {"class", "site", "status"}
-    assert replace(project.items["a"], revision=before.revision) == before
-
-
-def test_what_a_spreadsheet_rewrites_by_itself_is_no_edit(tmp_path):
-    project = project_of(tmp_path, ["007", "7"])
-    typed = {"box": "007", "height": "1.50", "level": "1-2", "found": "2019-04-03", "long": "123456789012"}
-    project.apply(Edit.of("Type", ["007"], columns=typed))
-    export_objects(project, tmp_path / "out.csv")
-    rewritten = {
-        "id": "7",
-        "box": "7",
-        "height": "1,5",
-        "level": "01-Feb",
-        "found": "03.04.2019",
-        "long": "1.23457E+11",
-    }
-    bring(project, in_a_spreadsheet(tmp_path / "out.csv", {"007": {**rewritten, "note": "seen"}}))
-    assert (project.items["007"].columns, project.items["007"].note, project.items["7"].note) == (
-        typed,
-        "seen",
-        "",
-    )
-
-
 def test_an_object_that_is_edited_while_the_changes_are_on_show_is_left_alone(project, tmp_path):
     report = bring(
         project, file := table(tmp_path / "finds.csv", "id,site / a,Athens / b,Argos"), dry_run=True
@@ -419,13 +323,3 @@ def test_a_catalogue_that_is_named_beside_its_own_folder_is_taken(tmp_path, empt
     photograph(tmp_path / "finds" / "a.png")
     bring(empty_project, tmp_path / "finds", table(tmp_path / "finds" / "list.csv", "id,class / a,jar"))
     assert labels(empty_project) == {"a": "jar"}
-
-
-def test_headers_in_another_case_or_order_are_the_same_columns(project, export, tmp_path):
-    with export.open(encoding="utf-8-sig", newline="") as file:
-        header, *rows = csv.reader(file)
-    rows[1][header.index("site")] = "Corinth"
-    shouted = [name.upper().replace("_", " ") for name in header]
-    bring(project, write(export, [row[::-1] for row in (shouted, *rows)]))
-    bring(project, table(tmp_path / "finds.csv", "ID,Class,Site / a,jar,Athens / b,jar,Sparta"))
-    assert [item.columns for item in project.items.values()] == [{"site": "Athens"}, {"site": "Corinth"}]

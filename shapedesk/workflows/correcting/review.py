@@ -58,11 +58,20 @@ def worst_first(items: Iterable[Item], odd: Mapping[str, float]) -> list[Item]:
 
 def mark(project: Project, ids: Iterable[str], name: str, progress: Progress = QUIET) -> Outcome:
     """Give objects one of the `MARKS`. Those that become fragments, or cease to be, are traced again."""
-    (title, values), items, plan = MARKS[name], [project.item(id) for id in ids], Plan()
-    for item in items:
-        if values.get("part", item.part) != item.part:
-            recipe = recipe_for_part(project, item, recipe_of(item), values["part"])
-            plan.recipes |= {item.id: recipe} if recipe != recipe_of(item) else {}
-    outcome = carry_out(project, plan, title.format(count(len(items), "object")), progress)
+    (title, values), items = MARKS[name], [project.item(id) for id in ids]
+    parts = {item.id: values.get("part", item.part) for item in items}
+    outcome = trace_as_parts(project, parts, title.format(count(len(items), "object")), progress)
     changes = {item.id: {**outcome.edit.changes.get(item.id, {}), **values} for item in items}
     return replace(outcome, edit=Edit(outcome.edit.title, changes, expected=outcome.edit.expected))
+
+
+def trace_as_parts(
+    project: Project, parts: Mapping[str, Part], title: str, progress: Progress = QUIET
+) -> Outcome:
+    """The new outlines that objects need before they are given these parts."""
+    plan = Plan()
+    for id, part in parts.items():
+        if part != (item := project.items[id]).part:
+            recipe = recipe_for_part(project, item, recipe_of(item), part)
+            plan.recipes |= {id: recipe} if recipe != recipe_of(item) else {}
+    return carry_out(project, plan, title, progress)

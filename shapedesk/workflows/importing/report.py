@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from shapedesk.core.errors import Choice
 from shapedesk.core.wording import count
 from shapedesk.project.edit import Edit, differences
+from shapedesk.project.fields import STATUS, fields_in
+from shapedesk.project.history import new_token, stamped
 from shapedesk.project.item import Item
 from shapedesk.project.merge import Change, Merge, is_visible
 from shapedesk.project.project import Project
@@ -149,12 +151,28 @@ class ImportReport:
 
     def store(self, project: Project) -> None:
         """Make the changes, as one edit. An object that was edited since they were planned is left alone."""
-        edit = self.edit()
+        edit = self._with_fragments_traced(project, self.edit())
         project.apply(edit)
         latest = project.ledger.collection.items
         for id, values in edit.changes.items():
             if id in latest and is_visible(differences(latest[id], values)[0]):
                 self.skipped.append(f"{id} was edited meanwhile, and was left as it is. Import again.")
+
+    def _with_fragments_traced(self, project: Project, edit: Edit) -> Edit:
+        """A table's status makes a fragment as the mark does. A colleague's comes with its own outline."""
+        marked = (change.id for change in self.changes if STATUS in change.fields)
+        parts = {id: part for id in marked if id in project.items and (part := edit.changes[id].get("part"))}
+        if not parts:
+            return edit
+        from shapedesk.workflows.correcting.review import trace_as_parts
+
+        outcome, changes = trace_as_parts(project, parts, edit.title), dict(edit.changes)
+        self.skipped += outcome.problems
+        for id, traced in outcome.edit.changes.items():
+            item = project.items[id]
+            history = stamped(item, item.revised(traced), fields_in(traced), new_token(by_hand=True))
+            changes[id] = {**traced, **changes[id], "history": history | changes[id]["history"]}
+        return replace(edit, changes=changes)
 
     def _settled(self, side: Side) -> list[Change]:
         return [change for change, chosen in self.settled.items() if chosen == side]
