@@ -19,6 +19,11 @@ class Collection:
     settings: Values = field(default_factory=dict)
     tombstones: Values = field(default_factory=dict)  # by id, what each removed object is known by
 
+    @property
+    def upright(self) -> bool:
+        """Whether the objects stand the right way up, so that no method may rotate them."""
+        return bool(self.settings.get("upright"))
+
     def has_removed(self, id: str, item: Item) -> bool:
         """Whether this object was in the collection under `id`, and was removed."""
         return id in self.tombstones and not set(self.tombstones[id]).isdisjoint(_tombstone(item))

@@ -52,8 +52,7 @@ class Project:
 
     @property
     def upright(self) -> bool:
-        """Whether the objects stand the right way up, so that no method may rotate them."""
-        return bool(self.settings.get("upright"))
+        return self.collection.upright
 
     @property
     def vessel(self) -> bool:

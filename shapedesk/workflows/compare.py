@@ -20,6 +20,7 @@ from shapedesk.core.progress import QUIET, Progress
 from shapedesk.geometry.outline import Outline
 from shapedesk.methods.registry import Method, Settings, method_named
 from shapedesk.methods.space import Space
+from shapedesk.project.edit import Collection
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.pairs import Comparison
@@ -56,7 +57,7 @@ class Embedding:
 
 
 def distances(
-    project: Project,
+    project: Project | Collection,
     method: str,
     parameters: Settings | None = None,
     rows: Items | None = None,
@@ -85,7 +86,7 @@ def distances(
 
 
 def pair_distances(
-    project: Project,
+    project: Project | Collection,
     method: str,
     pairs: ArrayLike,
     parameters: Settings | None = None,
@@ -112,7 +113,7 @@ def pair_distances(
 
 
 def embed(
-    project: Project,
+    project: Project | Collection,
     method: str,
     parameters: Settings | None = None,
     rows: Items | None = None,
@@ -124,7 +125,7 @@ def embed(
     if not chosen.embedding:
         raise ShapedeskError(f"{method} compares outlines in pairs, and gives no vector for a single one.")
     if not columns:
-        raise ShapedeskError(f"{project.path.name} has no objects to compare. Import some first.")
+        raise ShapedeskError("There are no objects to compare. Import some first.")
     progress.begin("Describing outlines")
     space = _fitted(chosen, settings, _outlines(columns), progress)
     # One vector for each distinct outline, so that twins agree to the last digit.
@@ -174,7 +175,11 @@ def can_compare(method: str, items: Items) -> bool:
 
 
 def _request(
-    project: Project, name: str, parameters: Settings | None, rows: Items | None, columns: Items | None
+    project: Project | Collection,
+    name: str,
+    parameters: Settings | None,
+    rows: Items | None,
+    columns: Items | None,
 ) -> tuple[Method, Settings, Items, Items]:
     method = method_named(name)
     settings = method.settings(parameters, project.upright)

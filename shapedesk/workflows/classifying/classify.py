@@ -72,7 +72,7 @@ class Classifier:
         progress: Progress,
     ) -> None:
         self.examples = examples
-        self.measurer = Measurer(project, approach, examples, others)
+        self.measurer = Measurer(project.collection, approach, examples, others)
         folds = _LARGE_FOLDS if self.measurer.large else _FOLDS
         self._model, self._held_out = leave_one_out(
             examples.sample, self.measurer.learner(progress), folds, progress

@@ -185,7 +185,7 @@ def evaluate_plans(
 ) -> list[Evaluation]:
     """The plans differ only in their splits, so the distances are measured once."""
     examples, optimistic = plans[0].examples, plans[0].protocol == "paper"
-    measurer = Measurer(project, approach, examples)
+    measurer = Measurer(project.collection, approach, examples)
     learner = measurer.learner(progress)
     notes = (*examples.notes, *measurer.notes, *[_OPTIMISTIC] * optimistic)
     progress.begin(f"Scoring {approach.method}", sum(len(plan.splits) for plan in plans))

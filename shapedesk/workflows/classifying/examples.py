@@ -1,7 +1,7 @@
 """The objects that a classifier learns from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from shapedesk.analysis.grouping import is_accession_column
 from shapedesk.analysis.sample import Sample
@@ -19,11 +19,11 @@ class Examples:
 
     items: Sequence[Item]
     sample: Sample
-    twins: Mapping[str, str]  # `group_keys` of the whole project
-    too_few: tuple[str, ...]  # the classes that have only one group
-    group_by: str | None
-    columns: tuple[str, ...]  # those of the catalogue that gave the classes or the groups
-    notes: tuple[str, ...]
+    twins: Mapping[str, str] = field(default_factory=dict)  # `group_keys` of the whole project
+    too_few: tuple[str, ...] = ()  # the classes that have only one group
+    group_by: str | None = None
+    columns: tuple[str, ...] = ()  # those of the catalogue that gave the classes or the groups
+    notes: tuple[str, ...] = ()
 
     @property
     def ids(self) -> list[str]:

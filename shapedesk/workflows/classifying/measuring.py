@@ -11,8 +11,8 @@ from shapedesk.analysis.knn import NearestNeighbours
 from shapedesk.analysis.neighbours import Neighbours
 from shapedesk.core.progress import Progress
 from shapedesk.methods.registry import METHODS
+from shapedesk.project.edit import Collection
 from shapedesk.project.item import Item
-from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.approach import AUTO, Approach
 from shapedesk.workflows.classifying.examples import Examples
 from shapedesk.workflows.classifying.shortlisting import Shortlister, blocks
@@ -27,16 +27,16 @@ class Measurer:
     """Distances from any objects to the examples. `others` are those that will be predicted too."""
 
     def __init__(
-        self, project: Project, approach: Approach, examples: Examples, others: Sequence[Item] = ()
+        self, collection: Collection, approach: Approach, examples: Examples, others: Sequence[Item] = ()
     ) -> None:
-        self._project, self._approach, self._examples = project, approach, examples
+        self._collection, self._approach, self._examples = collection, approach, examples
         size = len(examples.items)
         self.large = size * (size + len(others)) > EXACT_OBJECTS**2
-        self.methods = approach.methods([*examples.items, *others], project.upright, self.large)
+        self.methods = approach.methods([*examples.items, *others], collection.upright, self.large)
         self._measured: dict[tuple[object, ...], np.ndarray] = {}
         self._shortlister = None
         if size > EXACT_OBJECTS and approach.method != AUTO and not METHODS[approach.method].embedding:
-            self._shortlister = Shortlister(project, approach, examples)
+            self._shortlister = Shortlister(collection, approach, examples)
 
     @property
     def notes(self) -> list[str]:
@@ -107,15 +107,15 @@ class Measurer:
         if not METHODS[method].embedding:
             return self._measure(method, rows, [items[each] for each in self._columns], progress)
         # Fitted to all the examples, as the parallels need it, so that it is fitted only once.
-        vectors = embed(self._project, method, self.methods[method], rows, items, progress)
+        vectors = embed(self._collection, method, self.methods[method], rows, items, progress)
         return euclidean_distances(vectors.rows, vectors.columns[self._columns]).astype(np.float32)
 
     def _measure(
         self, method: str, rows: Sequence[Item], columns: Sequence[Item], progress: Progress
     ) -> np.ndarray:
-        return distances(self._project, method, self.methods[method], rows, columns, progress).matrix.astype(
-            np.float32
-        )
+        return distances(
+            self._collection, method, self.methods[method], rows, columns, progress
+        ).matrix.astype(np.float32)
 
     @cached_property
     def _columns(self) -> np.ndarray:

@@ -8,8 +8,8 @@ from shapedesk.analysis.kernel import blended, usual_distance
 from shapedesk.analysis.neighbours import Neighbours
 from shapedesk.analysis.shortlist import GUESSES, Shortlists, search
 from shapedesk.core.progress import Progress
+from shapedesk.project.edit import Collection
 from shapedesk.project.item import Item
-from shapedesk.project.project import Project
 from shapedesk.workflows.classifying.approach import Approach
 from shapedesk.workflows.classifying.examples import Examples
 from shapedesk.workflows.compare import can_compare, distances, pair_distances
@@ -21,8 +21,8 @@ _BLOCK_CELLS = 4_000_000
 class Shortlister:
     """Classes have no say in a shortlist. Each training part then keeps its own members of it."""
 
-    def __init__(self, project: Project, approach: Approach, examples: Examples) -> None:
-        self._project, self._approach, self._examples = project, approach, examples
+    def __init__(self, collection: Collection, approach: Approach, examples: Examples) -> None:
+        self._collection, self._approach, self._examples = collection, approach, examples
         self._places = {id(item): place for place, item in enumerate(examples.items)}
         self._among_examples: Shortlists | None = None
         self._latest: tuple[Sequence[Item], np.ndarray] = (), np.zeros(0)
@@ -38,7 +38,7 @@ class Shortlister:
         return self._latest[1]
 
     def _search(self, rows: Sequence[Item], progress: Progress) -> Shortlists:
-        project, approach, columns = self._project, self._approach, self._examples.items
+        collection, approach, columns = self._collection, self._approach, self._examples.items
         sample, guides = (
             self._examples.sample,
             [each for each in _GUIDES if can_compare(each, [*rows, *columns])],
@@ -47,7 +47,8 @@ class Shortlister:
 
         def guess(block: slice) -> np.ndarray:
             quick = {
-                each: distances(project, each, None, rows[block], columns, progress).matrix for each in guides
+                each: distances(collection, each, None, rows[block], columns, progress).matrix
+                for each in guides
             }
             blend = blended(
                 quick, {each: usual_distance(quick[each]) for each in quick}, dict.fromkeys(quick, 1.0)
@@ -58,7 +59,7 @@ class Shortlister:
             found = np.full(len(pairs), np.inf)
             allowed = groups[pairs[:, 0]] != sample.groups[pairs[:, 1]]
             found[allowed] = pair_distances(
-                project, approach.method, pairs[allowed], approach.parameters, rows, columns, progress
+                collection, approach.method, pairs[allowed], approach.parameters, rows, columns, progress
             )
             return found
 

@@ -76,7 +76,7 @@ class Account:
 
     def add_scores(self, evaluation: Evaluation) -> None:
         plan, approach = evaluation.plan, evaluation.approach
-        used = Measurer(self._project, approach, plan.examples).methods
+        used = Measurer(self._project.collection, approach, plan.examples).methods
         names = [
             self._used(name, METHODS[name].settings(given, self._project.upright))
             for name, given in used.items()
