@@ -1,6 +1,7 @@
 """The text of a table's cell: as it is read, and as it is written for a spreadsheet."""
 
 import re
+from collections.abc import Sequence
 
 from shapedesk.core.wording import nfc
 
@@ -44,6 +45,11 @@ def word(cell: str) -> str:
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    """Whether a column only numbers its rows, from 0 or from 1."""
+    return any(list(cells) == [str(n) for n in range(start, start + len(cells))] for start in (0, 1))
 
 
 def is_missing(cell: str) -> bool:

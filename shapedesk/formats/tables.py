@@ -28,7 +28,6 @@ class Sheet:
     path: Path
     name: str
     rows: Callable[[], Iterator[Row]]
-    encoding: str = ""
     separator: str = ""
     is_hidden: bool = False
 
@@ -57,7 +56,7 @@ def read_sheets(path: Path, encoding: str | None = None, name: str | None = None
     else:
         encoding = encoding or encoding_of(path)
         separator = _separator(path, encoding)
-        sheets = [Sheet(path, "", partial(_text_rows, path, encoding, separator), encoding, separator)]
+        sheets = [Sheet(path, "", partial(_text_rows, path, encoding, separator), separator)]
     if name and len(sheets) > 1:
         names = ", ".join(sheet.name for sheet in sheets)
         if not (sheets := [sheet for sheet in sheets if sheet.name.casefold() == name.casefold()]):

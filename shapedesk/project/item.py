@@ -130,7 +130,7 @@ class Item:
     @property
     def overlay(self) -> np.ndarray:
         """The outline, laid over its photograph."""
-        return transformed(self.outline.points, self.to_photo)
+        return transformed(self.outline.points, self.to_photo) if self.placement else self.outline.points
 
     @property
     def is_proposed(self) -> bool:

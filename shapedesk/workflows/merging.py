@@ -8,6 +8,7 @@ from shapedesk.core.progress import QUIET
 from shapedesk.core.wording import count, some
 from shapedesk.formats.record import check_count
 from shapedesk.project.colleagues import merge_collections
+from shapedesk.project.edit import Edit
 from shapedesk.project.item import Photo
 from shapedesk.project.merge import Merge
 from shapedesk.project.project import Project
@@ -22,15 +23,14 @@ class MergeReport(ImportReport):
 
     fetch: Callable[[list[Photo]], None] | None = None
 
-    def store(self, project: Project) -> None:
-        edit = self.edit()
+    def _apply(self, project: Project, edit: Edit) -> None:
         photos = [
             *(item.photo for item in edit.added),
             *(each.get("photo") for each in edit.changes.values()),
         ]
         if self.fetch:
             self.fetch(list(filter(None, photos)))
-        super().store(project)
+        super()._apply(project, edit)
         copies = Merge(project.collection, self.merge.title)
         self.remarks += remarks_on_copies(link_copies(project, copies, set(self.added), QUIET), copies.items)
         project.apply(copies.edit())

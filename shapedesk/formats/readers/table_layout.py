@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.formats import headers
-from shapedesk.formats.cells import is_number, word
+from shapedesk.formats.cells import counts_rows, is_number, word
 from shapedesk.formats.tables import Row, Sheet, UnknownColumn, column_names, find_column, named_column
 
 _NUMBERED = re.compile(r"([xyz])(\d+)|(\d+)([xyz])")
@@ -113,7 +113,7 @@ def _without_header(top: list[Row]) -> Layout | None:
     firsts = [row[2][columns[0]] for row in body]
     is_xyz = len(columns) == 3 and all(map(is_number, firsts)) and len(set(firsts)) > len(firsts) / 3
     is_xyz = is_xyz and columns[0] not in named
-    if is_xyz and firsts in ([str(n) for n in range(start, start + len(firsts))] for start in (0, 1)):
+    if is_xyz and counts_rows(firsts):
         return Layout(line, header, [tuple(columns[1:])], is_guess=True)
     if len(columns) == 2 or is_xyz:
         return Layout(line, header, [tuple(columns)], is_guess=True)

@@ -91,9 +91,10 @@ class ImportFlow:
 
         def work(project: Project, progress: Progress) -> ImportReport:
             report = plan_import(project, paths, options, progress)
-            if not report.merge.needs_review:
-                report.store(project)
-            return report.prepared() if report.merge.needs_review else report
+            if report.merge.needs_review:
+                return report.prepared()
+            report.store(project)
+            return report
 
         self._workspace.document.run(IMPORT, work, self._review, "Importing")
 

@@ -191,7 +191,7 @@ def _same_objects(
 
 def _box(item: Item, photo: Photo) -> np.ndarray:
     """Left, top, right and bottom, as shares of the picture."""
-    points = (item.overlay if item.placement else item.outline.points) / (photo.width, -photo.height) + (0, 1)
+    points = item.overlay / (photo.width, -photo.height) + (0, 1)
     return np.r_[points.min(axis=0), points.max(axis=0)]
 
 

@@ -106,7 +106,7 @@ def repeats(old: Item, new: Item) -> bool:
 
 
 def _overlap(one: Item, other: Item) -> bool:
-    a, b = (each.overlay if each.placement else each.outline.points for each in (one, other))
+    a, b = one.overlay, other.overlay
     if (a.min(axis=0) > b.max(axis=0)).any() or (b.min(axis=0) > a.max(axis=0)).any():
         return False
     first, second = (shapely.LineString(points).convex_hull for points in (a, b))

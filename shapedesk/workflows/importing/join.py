@@ -9,7 +9,7 @@ from itertools import islice
 from shapedesk.core.errors import Ambiguous, Choice, ShapedeskError
 from shapedesk.core.wording import count, folded, some
 from shapedesk.formats import headers
-from shapedesk.formats.cells import clean, word
+from shapedesk.formats.cells import clean, counts_rows, word
 from shapedesk.formats.tables import Row, Sheet, column_names, find_column, named_column
 from shapedesk.project.item import Item, Status
 from shapedesk.workflows.importing.matching import Matcher, Matches
@@ -181,22 +181,21 @@ def _id_columns(header: list[str], rows: list[Row], matcher: Matcher) -> dict[in
 def _sure_id(sheet: Sheet, header: list[str], rows: list[Row], found: dict[int, Matches]) -> int:
     """The column of ids, unless another would give the rows to other objects with as much right."""
 
-    def counts_rows(column: int) -> bool:
-        cells = [cells[column] for _, cells in rows]
-        return any(cells == [str(n) for n in range(start, start + len(cells))] for start in (0, 1))
+    def is_count(column: int) -> bool:
+        return counts_rows([cells[column] for _, cells in rows])
 
     def objects(column: int) -> list[set[str]]:
         return [set(found[column].get(cells[column], ())) for _, cells in rows]
 
     # R and pandas write their row numbers under no header.
-    row_numbers = [column for column in found if any(header) and not header[column] and counts_rows(column)]
+    row_numbers = [column for column in found if any(header) and not header[column] and is_count(column)]
     best, *others = [column for column in found if column not in row_numbers] or row_numbers
     rivals = [
         column
         for column in others
         if any(a and b and a.isdisjoint(b) for a, b in zip(objects(best), objects(column), strict=True))
     ]
-    is_titled = word(header[best]) in headers.ID and header.count(header[best]) == 1 and not counts_rows(best)
+    is_titled = word(header[best]) in headers.ID and header.count(header[best]) == 1 and not is_count(best)
     if best not in row_numbers and (is_titled or not rivals):
         return best
     names, choices = column_names(header), []

@@ -48,7 +48,7 @@ class Matcher:
         exact = [cell] if cell in self._items else self._folded.get(text, [])
         if len(exact) == 1:
             rivals = self._names.get(text, ()) if name_of(self._items[exact[0]]) == text else ()
-            home = _home(self._items[exact[0]])
+            home = home_of(self._items[exact[0]])
             return exact + [id for id in rivals if id != exact[0] and _is_rival(self._items[id], home, text)]
         if text in self._names and (not exact or text in self._files):
             return self._names[text]
@@ -119,13 +119,14 @@ def name_of(item: Item) -> str:
     return _folded(name if slash and owner in (source.stem, source.parent.name) else item.id)
 
 
-def _home(item: Item) -> str:
+def home_of(item: Item) -> str:
+    """An object's photograph, or else the file that its coordinates came from."""
     return item.photo.path if item.photo else item.source
 
 
 def _is_rival(item: Item, home: str, name: str) -> bool:
     """Another page or piece of the same file is none, and neither is an id that differs only in case."""
-    return _home(item) != home and (item.photo is not None or _folded(item.id) != name)
+    return home_of(item) != home and (item.photo is not None or _folded(item.id) != name)
 
 
 def _folded(text: str) -> str:

@@ -10,7 +10,7 @@ from shapedesk.core.wording import count, folded, some
 from shapedesk.project.item import Item
 from shapedesk.project.sources import FOLDERS
 from shapedesk.workflows.importing.known_files import KnownFile
-from shapedesk.workflows.importing.matching import Matches, name_of
+from shapedesk.workflows.importing.matching import Matches, home_of, name_of
 from shapedesk.workflows.importing.options import ImportOptions
 from shapedesk.workflows.importing.pictures import absolute
 
@@ -62,10 +62,8 @@ class _Namesakes:
         return objects
 
     def _home(self, id: str) -> Path:
-        """An object's photograph, or else the file that its coordinates came from."""
         if id not in self._homes:
-            item = self._items[id]
-            self._homes[id] = self._project.absolute(item.photo.path if item.photo else item.source)
+            self._homes[id] = self._project.absolute(home_of(self._items[id]))
         return self._homes[id]
 
     def _place(self, id: str) -> Path:

@@ -151,7 +151,9 @@ class ImportReport:
 
     def store(self, project: Project) -> None:
         """Make the changes, as one edit. An object that was edited since they were planned is left alone."""
-        edit = self._with_fragments_traced(project, self.edit())
+        self._apply(project, self._with_fragments_traced(project, self.edit()))
+
+    def _apply(self, project: Project, edit: Edit) -> None:
         project.apply(edit)
         latest = project.ledger.collection.items
         for id, values in edit.changes.items():
