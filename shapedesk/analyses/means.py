@@ -21,6 +21,7 @@ from shapedesk.figures.layers import MUTED
 from shapedesk.figures.palette import COLOURS, UNCLASSED
 from shapedesk.figures.sheets import Panel, grid, plate
 from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.pose import Pose
 from shapedesk.methods.means import Mean, karcher_mean, linear_mean
 from shapedesk.methods.registry import AUTO, METHODS, Settings, method_named, rotates
 from shapedesk.project.item import Item
@@ -195,12 +196,11 @@ def _averaged(
     kind = kind or (method if method in KINDS and selection.study.method != AUTO else elastic_method(items))
     given = selection.parameters_for(kind)
     if kind == LINEAR:
-        if strict and (unused := sorted(given.keys() - {"rotation"})):
-            raise ShapedeskError(f"A linear mean has no parameter {unused[0]}. It has: rotation.")
-        given = {"rotation": selection.study.parameters.get("rotation", "auto")}
-    settings = method_named("procrustes" if kind == LINEAR else kind).settings(
-        given, selection.project.upright
-    )
+        if strict and (unused := sorted(given.keys() - {"rotation", "mirror"})):
+            raise ShapedeskError(f"A linear mean has no parameter {unused[0]}. It has: rotation, mirror.")
+        settings = selection.overlaying
+    else:
+        settings = method_named(kind).settings(given, selection.project.pose)
     settings |= {"engine": "fast"} if "engine" in settings else {}  # fdasrsf serves only distances
     means = []
     progress.begin("Averaging outlines", len(items))
@@ -246,7 +246,7 @@ def _sets(selection: Selection, classes: Sequence[str] | None, ids: Sequence[str
 def _mean(outlines: tuple[Outline, ...], kind: str, settings: Settings, progress: Progress) -> Mean:
     kept = _kept(tuple(outline.digest for outline in outlines), kind, tuple(settings.items()))
     if not kept and kind == LINEAR:
-        kept.append(linear_mean(outlines, not rotates(settings), progress))
+        kept.append(linear_mean(outlines, Pose(not rotates(settings), settings["mirror"]), progress))
     elif not kept:
         kept.append(karcher_mean(outlines, kind, settings, progress=progress))
     return kept[0]

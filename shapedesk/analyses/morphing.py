@@ -187,7 +187,7 @@ def morph_series(
     frames = (steps - 1) * -(-_SMOOTH // (steps - 1)) + 1
 
     def between(first: Outline, second: Outline) -> Morph:
-        return morph(first, second, path, frames, parameters, project.upright, progress)
+        return morph(first, second, path, frames, parameters, selection.project.pose, progress)
 
     morphs = [between(*pair) for pair in pairwise(outlines)]
     end_to_end = (morphs[0] if len(morphs) == 1 else between(outlines[0], outlines[-1])).distance

@@ -270,7 +270,7 @@ def shape_space(
             chosen.check_kinds({item.outline.closed: item.id for item in items})
             fitted = sample(fitted, MOST_MEASURED)
             space = tangent_space(
-                [item.outline for item in fitted], chosen.name, parameters, project.upright, progress
+                [item.outline for item in fitted], chosen.name, parameters, selection.project.pose, progress
             )
         known = dict(
             zip((item.id for item in fitted), patiently(lambda: space.scores, progress), strict=True)
@@ -304,7 +304,7 @@ def shape_space(
         f"No flat map can hold these distances exactly: {unmapped:.0%} of the eigenvalues' sum is negative."
         * (unmapped > _SHARE_WORTH_A_NOTE),
     )
-    used = {chosen.name: chosen.settings(parameters, project.upright)}
+    used = {chosen.name: chosen.settings(parameters, selection.project.pose)}
     return ShapeSpace(selection, method, scores, variances, draw, prefix, notes=notes, methods_used=used)
 
 

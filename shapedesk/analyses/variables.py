@@ -13,7 +13,7 @@ from shapedesk.analyses.shape_space import shape_space
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.figures.chart import Table
-from shapedesk.methods.registry import Settings, rotates
+from shapedesk.methods.registry import Settings
 from shapedesk.project.project import Project
 
 VARIABLES = {
@@ -71,9 +71,7 @@ def shape_variables(
 
         settings = selection.settings_for("eigenshapes", items)
         progress.begin("Aligning outlines")
-        found = aligned_coordinates(
-            [item.outline for item in items], settings["points"], rotates(settings), progress
-        )
+        found = aligned_coordinates([item.outline for item in items], settings, progress)
         names = [f"{axis}{point + 1}" for point in range(found.shape[1]) for axis in "xy"]
         values = found.reshape(len(items), -1)
     return with_study(selection, object_rows(selection, list(selection.items), names, values))

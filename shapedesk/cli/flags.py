@@ -102,7 +102,7 @@ def _method_flags() -> list[inspect.Parameter]:
         used_by = "; ".join(f"{default} for {', '.join(methods)}" for default, methods in defaults.items())
         choices = "|".join(dict.fromkeys(choice for each in owners.values() for choice in each.choices))
         option = typer.Option(
-            f"--{name}",
+            f"--{name}/--no-{name}" if example.kind is bool else f"--{name}",
             help=f"{example.help} [default: {used_by}]",
             metavar=choices or None,
             show_default=False,

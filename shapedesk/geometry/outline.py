@@ -92,6 +92,16 @@ class Outline:
         return hash(self.digest)
 
 
+def mirrored(outline: Outline) -> Outline:
+    """An outline's mirror image. A closed one still runs anticlockwise, so its start and end swap."""
+    names = {START: END, END: START}
+    if not outline.closed or not names.keys() <= {each.name for each in outline.landmarks}:
+        names = {}
+    landmarks = tuple(Landmark(names.get(name, name), -x, y) for name, x, y in outline.landmarks)
+    points = outline.points[::-1] if outline.closed else outline.points
+    return Outline(points * [-1, 1], outline.closed, landmarks)
+
+
 def without_repeats(points: np.ndarray, closed: bool) -> np.ndarray:
     """Drop each point that lies on the one before it, to within rounding."""
     if len(points) < 2:

@@ -1,17 +1,19 @@
-"""Procrustes superimposition of outlines, over position, size, rotation and start point."""
+"""Procrustes superimposition of outlines, over position, size, rotation, start point and face."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.outline import Outline, mirrored
 from shapedesk.geometry.start import sampled
 
 _STARTS_PER_POINT = 4
 _CHUNK = 256
+_ROUNDS = 6  # and as many again for the faces to settle
 
 
 def standardised(curves: np.ndarray) -> np.ndarray:
@@ -74,6 +76,53 @@ def finely_sampled(outline: Outline, count: int, rotate: bool) -> np.ndarray:
     return standardised(sampled(outline, count * _STARTS_PER_POINT if outline.closed else count, rotate))
 
 
+def reflected(curves: np.ndarray, closed: bool) -> np.ndarray:
+    """Mirror images in the vertical. Closed ones keep their first points, and still run anticlockwise."""
+    return -(np.roll(curves[..., ::-1], 1, axis=-1) if closed else curves).conj()
+
+
+@dataclass(frozen=True)
+class Lie:
+    """How to show a mean, which lies as its own shape dictates, so that it lies as most outlines did."""
+
+    turn: complex
+    is_reflected: bool
+
+    @classmethod
+    def of(cls, turns: np.ndarray, were_mirrored: np.ndarray) -> "Lie":
+        """From what was done to each outline to fit it to the mean."""
+        most = bool(were_mirrored.mean() > 0.5)
+        return cls(complex(unit_phase(turns[were_mirrored == most].mean().conjugate())), most)
+
+    def __call__(self, curves: np.ndarray, closed: bool) -> np.ndarray:
+        return reflected(curves * self.turn, closed) if self.is_reflected else curves * self.turn
+
+
+class _Faces(NamedTuple):
+    """Outlines with their mirror images, if those count, in an order that is the same whichever is given."""
+
+    curves: np.ndarray  # [outline, face, point]
+    are_mirrored: np.ndarray  # [outline, face]
+
+    @classmethod
+    def of(cls, outlines: Sequence[Outline], count: int, rotate: bool, mirror: bool) -> "_Faces":
+        faces = [(each, mirrored(each)) if mirror else (each,) for each in outlines]
+        curves = np.array([[finely_sampled(face, count, rotate) for face in each] for each in faces])
+        order = np.zeros((len(curves), 1), int)
+        if mirror:
+            order = np.argsort([[sort_key(curve, rotate) for curve in each] for each in curves])
+        return cls(curves[np.arange(len(curves))[:, None], order], order == 1)
+
+    def fitted(self, mean: np.ndarray, closed: bool, rotate: bool) -> tuple[np.ndarray, ...]:
+        """The face of each that fits the mean better, its rotation, and whether it is the mirror image."""
+        outlines, faces, points = self.curves.shape
+        curves, turns = superimpose(self.curves.reshape(-1, points), mean, closed, rotate)
+        fits = np.vecdot(mean, curves).real.reshape(outlines, faces) / len(mean)
+        # Both fit a symmetric mean equally well. The first wins, and rounding has no say.
+        best = np.arange(outlines) * faces + (fits - 1e-7 * np.arange(faces)).argmax(axis=1)
+        return curves[best], turns[best], self.are_mirrored.ravel()[best]
+
+
 @dataclass(frozen=True)
 class Alignment:
     """The mean of a generalised Procrustes analysis. The outlines are all closed, or all open."""
@@ -81,24 +130,25 @@ class Alignment:
     mean: np.ndarray
     closed: bool
     rotate: bool
-    as_given: complex  # turns the mean, which lies as its own shape dictates, to lie as most outlines did
+    mirror: bool
+    lie: Lie
 
     @classmethod
     def of(
-        cls, outlines: Sequence[Outline], count: int, rotate: bool, progress: Progress = QUIET
+        cls, outlines: Sequence[Outline], count: int, rotate: bool, mirror: bool, progress: Progress = QUIET
     ) -> tuple["Alignment", np.ndarray]:
         """The alignment, and the outlines aligned by it."""
         closed = outlines[0].closed
-        chunks = list(_chunks(outlines, count, rotate, progress))
-        curves = [curve[:: len(curve) // count] for chunk in chunks for curve in chunk]
+        chunks = list(_chunks(outlines, count, rotate, mirror, progress))
+        curves = [curve[:: len(curve) // count] for chunk in chunks for curve in chunk.curves[:, 0]]
         mean = curves[np.argsort([sort_key(curve, rotate) for curve in curves])[len(curves) // 2]]
         mean = standardised(mean * canonical_rotation(mean) if rotate else mean)
-        for rounds_left in reversed(range(6)):
+        for rounds_left in reversed(range(_ROUNDS * (1 + mirror))):
             fits = []
             for chunk in chunks:
                 progress.check()
-                fits.append(superimpose(chunk, mean, closed, rotate))
-            aligned, turns = map(np.concatenate, zip(*fits, strict=True))
+                fits.append(chunk.fitted(mean, closed, rotate))
+            aligned, turns, were_mirrored = map(np.concatenate, zip(*fits, strict=True))
             average = aligned.mean(axis=0)
             # Open curves that may not turn can cancel out.
             if (
@@ -108,19 +158,21 @@ class Alignment:
             ):
                 break
             mean = standardised(average)
-        return cls(mean, closed, rotate, complex(unit_phase(turns.mean().conjugate()))), aligned
+        return cls(mean, closed, rotate, mirror, Lie.of(turns, were_mirrored)), aligned
 
     def aligned(self, outlines: Sequence[Outline], progress: Progress = QUIET) -> np.ndarray:
         """Other outlines, superimposed on the mean."""
-        chunks = _chunks(outlines, len(self.mean), self.rotate, progress)
-        return np.concatenate(
-            [superimpose(chunk, self.mean, self.closed, self.rotate)[0] for chunk in chunks]
-        )
+        chunks = _chunks(outlines, len(self.mean), self.rotate, self.mirror, progress)
+        return np.concatenate([chunk.fitted(self.mean, self.closed, self.rotate)[0] for chunk in chunks])
+
+    def as_given(self, curves: np.ndarray) -> np.ndarray:
+        """Aligned curves, lying as most of the outlines did."""
+        return self.lie(curves, self.closed)
 
 
 def _chunks(
-    outlines: Sequence[Outline], count: int, rotate: bool, progress: Progress
-) -> Iterator[np.ndarray]:
+    outlines: Sequence[Outline], count: int, rotate: bool, mirror: bool, progress: Progress
+) -> Iterator[_Faces]:
     for first in range(0, len(outlines), _CHUNK):
         progress.check()
-        yield np.array([finely_sampled(each, count, rotate) for each in outlines[first : first + _CHUNK]])
+        yield _Faces.of(outlines[first : first + _CHUNK], count, rotate, mirror)

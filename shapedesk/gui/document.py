@@ -24,7 +24,7 @@ from shapedesk.project.references import REFERENCES
 Returned = TypeVar("Returned")
 
 # Every result depends on these.
-SHAPES = ("outline", "included", "whole", "upright")
+SHAPES = ("outline", "included", "whole", "upright", "either_face")
 GROUPING = ("specimen", "copy_of", "columns")  # and with the classes, these decide what counts as one
 _SYNC_MILLISECONDS = 3000
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.outline import Outline, mirrored
 from shapedesk.geometry.start import sampled
 from shapedesk.methods.registry import Settings
 from shapedesk.methods.space import Space
@@ -23,10 +23,17 @@ def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QU
         rows = []
         for outline in outlines:
             progress.check()
-            rows.append(turning_angles(outline, settings["points"], settings["scales"]))
+            rows.append(_row(outline, settings))
         return np.array(rows)
 
     return Space(describe(outlines, progress), describe)
+
+
+def _row(outline: Outline, settings: Settings) -> np.ndarray:
+    faces = [outline, mirrored(outline)] if settings["mirror"] else [outline]
+    rows = [turning_angles(face, settings["points"], settings["scales"]) for face in faces]
+    # A closed outline's faces differ only in where they are sampled. An open curve's turn opposite ways.
+    return np.mean(rows, axis=0) if outline.closed else max(rows, key=np.sum)
 
 
 def turning_angles(outline: Outline, points: int, scales: int) -> np.ndarray:

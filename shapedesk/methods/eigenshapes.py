@@ -6,10 +6,9 @@ import numpy as np
 
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.geometry.outline import Outline
-from shapedesk.geometry.procrustes import Alignment
 from shapedesk.geometry.start import as_complex, as_points
 from shapedesk.methods.registry import Settings
-from shapedesk.methods.space import Space, aligned_space
+from shapedesk.methods.space import Space, aligned_space, laid_over_mean
 
 
 def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET) -> Space:
@@ -20,11 +19,11 @@ def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QU
 
 
 def aligned_coordinates(
-    outlines: Sequence[Outline], points: int, rotate: bool, progress: Progress = QUIET
+    outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET
 ) -> np.ndarray:
     """The aligned points as [outline, point, x or y], at a centroid size of 1, lying as most do."""
-    alignment, aligned = Alignment.of(outlines, points, rotate, progress)
-    return as_points(aligned * alignment.as_given) / np.sqrt(points)
+    alignment, aligned = laid_over_mean(outlines, settings, progress)
+    return as_points(alignment.as_given(aligned)) / np.sqrt(settings["points"])
 
 
 def _coordinates(curves: np.ndarray, closed: bool) -> np.ndarray:

@@ -10,10 +10,9 @@ import numpy as np
 
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.geometry.outline import Outline
-from shapedesk.geometry.procrustes import Alignment
 from shapedesk.geometry.start import as_complex, as_points
-from shapedesk.methods.registry import Settings, rotates
-from shapedesk.methods.space import Space, aligned_space
+from shapedesk.methods.registry import Settings
+from shapedesk.methods.space import Space, aligned_space, laid_over_mean
 
 
 def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET) -> Space:
@@ -30,8 +29,8 @@ def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QU
 
 def coefficients(outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET) -> np.ndarray:
     """The aligned coefficients as [outline, harmonic, a b c d], at a root mean square radius of 1."""
-    alignment, aligned = Alignment.of(outlines, settings["points"], rotates(settings), progress)
-    return _coefficients(aligned * alignment.as_given, settings["harmonics"])
+    alignment, aligned = laid_over_mean(outlines, settings, progress)
+    return _coefficients(alignment.as_given(aligned), settings["harmonics"])
 
 
 def harmonic_power(coefficients: np.ndarray) -> np.ndarray:

@@ -7,7 +7,8 @@ import numpy as np
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.geometry.outline import Landmark, Outline
+from shapedesk.geometry.outline import Landmark, Outline, mirrored
+from shapedesk.geometry.pose import USUAL, Pose
 from shapedesk.geometry.procrustes import Alignment
 from shapedesk.geometry.start import as_points
 from shapedesk.methods.registry import Settings, method_named
@@ -29,25 +30,26 @@ def karcher_mean(
     outlines: Sequence[Outline],
     method: str = "srvf-closed",
     parameters: Settings | None = None,
-    upright: bool = False,
+    pose: Pose = USUAL,
     progress: Progress = QUIET,
 ) -> Mean:
     """The shape with the least sum of squared elastic distances to the outlines."""
     from shapedesk.methods.elastic import mean
 
-    found = mean.karcher_mean(outlines, *_elastic(outlines, method, parameters, upright, progress), progress)
+    found = mean.karcher_mean(outlines, *_elastic(outlines, method, parameters, pose, progress), progress)
     base = found.curve.full_arc.base
-    factor = found.as_given / np.sqrt(np.mean(np.abs(base.at(np.linspace(0, 1, 512))) ** 2))
+    factor = found.lie.turn / np.sqrt(np.mean(np.abs(base.at(np.linspace(0, 1, 512))) ** 2))
     marks = {name: base.at(np.array(place)) * factor for name, place in base.landmarks.items()}
     landmarks = [Landmark(name, place.real, place.imag) for name, place in marks.items()]
-    return Mean(Outline.of(as_points(base.path * factor), base.outline.closed, landmarks), found.distances)
+    outline = Outline.of(as_points(base.path * factor), base.outline.closed, landmarks)
+    return Mean(mirrored(outline) if found.lie.is_reflected else outline, found.distances)
 
 
-def linear_mean(outlines: Sequence[Outline], upright: bool = False, progress: Progress = QUIET) -> Mean:
+def linear_mean(outlines: Sequence[Outline], pose: Pose = USUAL, progress: Progress = QUIET) -> Mean:
     """The average of the points after Procrustes alignment, with the Procrustes distances from it."""
     method_named("eigenshapes").check_kinds(_kinds(outlines))
-    alignment, aligned = Alignment.of(outlines, _LINEAR_POINTS, not upright, progress)
-    outline = Outline.of(as_points(alignment.mean * alignment.as_given), alignment.closed)
+    alignment, aligned = Alignment.of(outlines, _LINEAR_POINTS, not pose.upright, pose.either_face, progress)
+    outline = Outline.of(as_points(alignment.as_given(alignment.mean)), alignment.closed)
     return Mean(outline, np.sqrt(np.mean(np.abs(aligned - alignment.mean) ** 2, axis=1)))
 
 
@@ -55,24 +57,24 @@ def tangent_space(
     outlines: Sequence[Outline],
     method: str = "srvf-closed",
     parameters: Settings | None = None,
-    upright: bool = False,
+    pose: Pose = USUAL,
     progress: Progress = QUIET,
 ) -> Space:
     """The tangent space at the Karcher mean, for tangent PCA: see `scores`, `components` and `shape_at`."""
     from shapedesk.methods.elastic import mean
 
-    return mean.tangent_space(outlines, *_elastic(outlines, method, parameters, upright, progress), progress)
+    return mean.tangent_space(outlines, *_elastic(outlines, method, parameters, pose, progress), progress)
 
 
 def _elastic(
-    outlines: Sequence[Outline], name: str, parameters: Settings | None, upright: bool, progress: Progress
+    outlines: Sequence[Outline], name: str, parameters: Settings | None, pose: Pose, progress: Progress
 ) -> tuple[bool, Settings]:
     if name not in ("srvf-closed", "srvf-open"):
         raise ShapedeskError(f"An elastic mean needs srvf-closed or srvf-open, not {name}.")
     method = method_named(name)
     method.check_kinds(_kinds(outlines))
     compiling(method.code.warm_up, progress)
-    return not method.takes_open, method.settings(parameters, upright) | {"engine": "fast"}
+    return not method.takes_open, method.settings(parameters, pose) | {"engine": "fast"}
 
 
 def _kinds(outlines: Sequence[Outline]) -> dict[bool, str]:

@@ -8,10 +8,10 @@ import numpy as np
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.outline import Outline, mirrored
+from shapedesk.geometry.pose import USUAL, Pose
 from shapedesk.geometry.procrustes import finely_sampled, standardised, superimpose
 from shapedesk.geometry.start import as_complex, as_points, sampled
-from shapedesk.methods.pairwise import mirrored
 from shapedesk.methods.registry import PATHS, Settings, method_named, rotates
 from shapedesk.methods.waiting import compiling, patiently
 
@@ -45,7 +45,7 @@ def morph(
     path: str = "elastic-closed",
     steps: int = 9,
     parameters: Settings | None = None,
-    upright: bool = False,
+    pose: Pose = USUAL,
     progress: Progress = QUIET,
 ) -> Morph:
     """The path between two outlines in `steps` frames, with both ends. The parameters are its method's."""
@@ -55,7 +55,7 @@ def morph(
         raise ShapedeskError(f"A morph has from 2 to {MAX_STEPS:,} steps, not {steps:,}.")
     method = method_named(PATHS[path].method)
     method.check_kinds({second.closed: "the second outline", first.closed: "the first outline"})
-    settings = method.settings(parameters, upright)
+    settings = method.settings(parameters, pose)
     progress.begin("Finding the path")
     if hasattr(method.code, "warm_up"):
         compiling(method.code.warm_up, progress)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shapedesk.geometry.outline import END, START, Landmark, Outline
+from shapedesk.geometry.outline import Outline, mirrored
 from shapedesk.methods.registry import Method, Settings
 
 
@@ -52,13 +52,3 @@ def measure(batch: Batch) -> tuple[np.ndarray, float]:
         [between(curves, first, second + view, batch.settings) for view in range(views)], axis=0
     )
     return distances.astype(np.float32), time.perf_counter() - began
-
-
-def mirrored(outline: Outline) -> Outline:
-    """An outline's mirror image. A closed one still runs anticlockwise, so its start and end swap."""
-    names = {START: END, END: START}
-    if not outline.closed or not names.keys() <= {each.name for each in outline.landmarks}:
-        names = {}
-    landmarks = tuple(Landmark(names.get(name, name), -x, y) for name, x, y in outline.landmarks)
-    points = outline.points[::-1] if outline.closed else outline.points
-    return Outline(points * [-1, 1], outline.closed, landmarks)

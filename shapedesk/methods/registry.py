@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from shapedesk.core.errors import ShapedeskError, WrongCall
 from shapedesk.core.parameters import Parameter, resolve
+from shapedesk.geometry.pose import USUAL, Pose
 
 Settings = Mapping[str, Any]
 
@@ -39,11 +40,17 @@ class Method:
     def code(self) -> ModuleType:
         return import_module(f"shapedesk.methods.{self.module}")
 
-    def settings(self, parameters: Settings | None = None, upright: bool = False) -> dict[str, Any]:
+    def parameters_in(self, pose: Pose) -> list[Parameter]:
+        """The parameters, with the defaults that they have in a collection that lies so."""
+        return [
+            replace(each, default=pose.either_face) if each == MIRROR else each for each in self.parameters
+        ]
+
+    def settings(self, parameters: Settings | None = None, pose: Pose = USUAL) -> dict[str, Any]:
         """Every parameter with its checked value, and `rotation` settled as on or off."""
-        values = resolve(self.parameters, parameters or {}, self.name)
+        values = resolve(self.parameters_in(pose), parameters or {}, self.name)
         if values.get("rotation") == "auto":
-            values["rotation"] = "on" if self.rotates and not upright else "off"
+            values["rotation"] = "on" if self.rotates and not pose.upright else "off"
         return values
 
     @property
@@ -83,7 +90,10 @@ ROTATION = Parameter(
     choices=("auto", "on", "off"),
 )
 MIRROR = Parameter(
-    "mirror", "Mirror images match", "Count an outline and its mirror image as one shape.", False
+    "mirror",
+    "Mirror images match",
+    "Count an outline and its mirror image as one shape. It is on where either face may be up.",
+    False,
 )
 VARIANCE = Parameter(
     "variance", "Variance kept", "The share of the variance that the kept components hold.", 0.999, (0.5, 1.0)
@@ -138,7 +148,7 @@ _METHODS = (
         "Main ways of varying (eigenshapes)",
         "Principal components of the points, after every outline is laid over the collection's mean.",
         "eigenshapes",
-        (POINTS, ROTATION, VARIANCE),
+        (POINTS, ROTATION, MIRROR, VARIANCE),
         "eigenshape distances",
         "are Euclidean distances between the principal component scores of {points} equally spaced points "
         "after Procrustes alignment, on the components that hold {variance:.1%} of the variance "
@@ -153,6 +163,7 @@ _METHODS = (
         (
             replace(POINTS, default=200),
             ROTATION,
+            MIRROR,
             Parameter("mesh", "Mesh size", "How many cells span each side of the square mesh.", 24, (4, 48)),
             Parameter(
                 "order", "Sobolev order", "Higher orders discount fine detail more steeply.", 2, (1, 4)
@@ -174,6 +185,7 @@ _METHODS = (
         (
             replace(POINTS, default=40, bounds=(8, 200)),
             ROTATION,
+            MIRROR,
             Parameter("width", "Kernel width", "How far a push is felt, in outline radii.", 0.35, (0.1, 3.0)),
             Parameter(
                 "tolerance",
@@ -206,6 +218,7 @@ _METHODS = (
         (
             replace(POINTS, default=200),
             ROTATION,
+            MIRROR,
             Parameter("harmonics", "Harmonics", "How many ellipses describe an outline.", 20, (1, 100)),
         ),
         "elliptic Fourier distances",
@@ -221,6 +234,7 @@ _METHODS = (
         "curvature",
         (
             replace(POINTS, default=1024, bounds=(64, 4096)),
+            MIRROR,
             Parameter("scales", "Scales", "At how many sizes of detail the turning is measured.", 7, (1, 12)),
         ),
         "curvature distances",
@@ -237,6 +251,7 @@ _METHODS = (
         (
             replace(POINTS, default=200),
             ROTATION,
+            MIRROR,
             Parameter("pixels", "Picture size", "How many pixels span each side of a picture.", 32, (8, 64)),
             replace(VARIANCE, default=0.99),
         ),

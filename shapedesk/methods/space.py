@@ -95,6 +95,12 @@ class Space:
         return self.components.scores(features, self.components.holding(self.variance))
 
 
+def laid_over_mean(
+    outlines: Sequence[Outline], settings: Settings, progress: Progress
+) -> tuple[Alignment, np.ndarray]:
+    return Alignment.of(outlines, settings["points"], rotates(settings), settings["mirror"], progress)
+
+
 def aligned_space(
     outlines: Sequence[Outline],
     settings: Settings,
@@ -103,7 +109,7 @@ def aligned_space(
     curve_of: Callable[[np.ndarray], np.ndarray] | None = None,
 ) -> Space:
     """The space of `features_of(curves, closed)`, taken once the outlines are laid over their mean."""
-    alignment, aligned = Alignment.of(outlines, settings["points"], rotates(settings), progress)
+    alignment, aligned = laid_over_mean(outlines, settings, progress)
 
     def in_chunks(curves: np.ndarray, progress: Progress) -> np.ndarray:
         rows = []
@@ -114,7 +120,7 @@ def aligned_space(
 
     def draw(features: np.ndarray) -> np.ndarray:
         assert curve_of
-        return as_points(curve_of(features) * alignment.as_given)
+        return as_points(alignment.as_given(curve_of(features)))
 
     space = Space(
         in_chunks(aligned, progress),

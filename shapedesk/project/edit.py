@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from shapedesk.geometry.pose import Pose
 from shapedesk.project.fields import OUTLINE, fields_in
 from shapedesk.project.history import new_token, stamped, stamps_of
 from shapedesk.project.item import KEYED, Item
@@ -24,6 +25,10 @@ class Collection:
     def upright(self) -> bool:
         """Whether the objects stand the right way up, so that no method may rotate them."""
         return bool(self.settings.get("upright"))
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(self.upright, bool(self.settings.get("either_face")))
 
     def has_removed(self, id: str, item: Item) -> bool:
         """Whether this object was in the collection under `id`, and was removed."""

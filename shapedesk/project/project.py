@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from shapedesk.core.errors import ShapedeskError
+from shapedesk.geometry.pose import Pose
 from shapedesk.project.edit import Collection, Edit, Step, Values, applied
 from shapedesk.project.item import Item, Photo
 from shapedesk.project.store import Store
@@ -74,6 +75,11 @@ class Project:
     @property
     def upright(self) -> bool:
         return self.collection.upright
+
+    @property
+    def pose(self) -> Pose:
+        """Whether the objects are `upright`, and whether `either_face` may be up."""
+        return self.collection.pose
 
     @property
     def vessel(self) -> bool:

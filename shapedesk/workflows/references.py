@@ -77,6 +77,10 @@ class Borrowed:
     items: Mapping[str, Item] = field(default_factory=dict)
 
     @property
+    def either_face(self) -> bool:
+        return any(each.project.pose.either_face for each in self.collections.values())
+
+    @property
     def upright(self) -> bool:
         """Whether they all stand the right way up, as a section always does."""
         return all(

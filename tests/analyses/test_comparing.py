@@ -103,15 +103,16 @@ def test_a_cancelled_run_resumes(empty_project):
 
 def test_a_killed_run_resumes(empty_project):
     script = """
-import os, types
+import os
 from shapedesk.core.progress import Progress
 from shapedesk.project import distance_cache
+from shapedesk.project.edit import Collection
 from shapedesk.analyses.comparing.distances import distances
 from tests.methods.shapes import blob, items_of
 distance_cache._SECONDS_BETWEEN_WRITES = 0
 progress = Progress(lambda status: status.done >= 3 and os._exit(9))
 items = items_of([blob(seed, 60) for seed in range(20)])
-distances(types.SimpleNamespace(upright=False), "srvf-closed", rows=items, progress=progress)
+distances(Collection(), "srvf-closed", rows=items, progress=progress)
 """
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 9
     assert counted(empty_project)[1] <= 187

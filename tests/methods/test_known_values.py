@@ -8,6 +8,7 @@ import scipy.special
 import shapely
 from sklearn.decomposition import PCA
 
+from shapedesk.geometry.pose import Pose
 from shapedesk.geometry.start import as_complex, as_points
 from shapedesk.methods import currents, curvature, eigenshapes, fourier
 from shapedesk.methods.lddmm.flow import Flow
@@ -123,7 +124,7 @@ def test_components_are_those_of_scikit_learn(shape):
 def test_less_variance_gives_shorter_eigenshape_distances(empty_project):
     shapes = [blob(seed) for seed in range(12)]
     whole = matrix(empty_project, "eigenshapes", shapes, variance=1.0)
-    aligned = eigenshapes.aligned_coordinates(shapes, 100, True)
+    aligned = eigenshapes.aligned_coordinates(shapes, METHODS["eigenshapes"].settings())
     np.testing.assert_allclose(whole, np.linalg.norm(aligned[:, None] - aligned, axis=(2, 3)), atol=1e-6)
     assert (
         0.75
@@ -136,7 +137,7 @@ def test_fourier_coefficients_are_those_of_pyefd():
     shapes, settings = [blob(0), blob(1)], METHODS["fourier"].settings()
     ours = fourier.coefficients(shapes, settings)
     for mine, points in zip(
-        ours, eigenshapes.aligned_coordinates(shapes, 200, True) * np.sqrt(200), strict=True
+        ours, eigenshapes.aligned_coordinates(shapes, settings) * np.sqrt(200), strict=True
     ):
         np.testing.assert_allclose(
             mine, pyefd.elliptic_fourier_descriptors(np.r_[points, points[:1]], 20), atol=2e-3
@@ -150,5 +151,5 @@ def test_fourier_coefficients_are_those_of_pyefd():
 @pytest.mark.parametrize("method", ["eigenshapes", "fourier", "silhouette"])
 def test_scores_lead_back_to_their_shape(method):
     shapes = [ellipse(ratio) for ratio in (0.4, 0.5, 0.6, 0.7)]
-    space = METHODS[method].code.fit(shapes, METHODS[method].settings(upright=True))
+    space = METHODS[method].code.fit(shapes, METHODS[method].settings(pose=Pose(upright=True)))
     assert gap(space.shape_at(space.scores[0]), shapes[0]) < 0.04 < gap(space.shape_at([]), shapes[0])

@@ -1,7 +1,5 @@
 """The laws of a distance, run on every method."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,8 +7,9 @@ from hypothesis import strategies as st
 
 from shapedesk.analyses.comparing.distances import can_compare, distances, pair_distances
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.methods.pairwise import mirrored
+from shapedesk.geometry.outline import mirrored
 from shapedesk.methods.registry import METHODS
+from shapedesk.project.edit import Collection
 from tests.methods.shapes import (
     arc,
     blob,
@@ -26,7 +25,8 @@ from tests.methods.shapes import (
 )
 
 every_method = pytest.mark.parametrize("method", METHODS)
-PROJECT = SimpleNamespace(upright=False)
+PROJECT = Collection()
+UPRIGHT = Collection(settings={"upright": True})
 
 ORDINARY = [blob(0), blob(1), blob(2)]
 # Shapes whose start point, axis or best overlay is a tie, or very nearly one.
@@ -120,14 +120,15 @@ def test_a_rounded_copy_is_as_good_as_the_original(method, seed, angle, first):
 @pytest.mark.parametrize("method", [name for name in METHODS if rotation(name, "on")])
 def test_an_upright_project_is_not_rotated(method):
     shapes = items_of([vase(0.5, 0.4), moved(vase(0.5, 0.4), -1), vase(0.48, 0.4)])
-    upright = distances(SimpleNamespace(upright=True), method, rows=shapes).matrix
+    upright = distances(UPRIGHT, method, rows=shapes).matrix
     assert upright[0, 1] > 3 * upright[0, 2]
-    assert distances(SimpleNamespace(upright=True), method, {"rotation": "on"}, shapes).matrix[0, 1] < 1e-4
+    assert distances(UPRIGHT, method, {"rotation": "on"}, shapes).matrix[0, 1] < 1e-4
 
 
 @pytest.mark.parametrize("method", [name for name, each in METHODS.items() if "mirror" in each.settings()])
 def test_mirror_images_match_only_on_request(method):
-    assert matrix(PROJECT, method, [blob(0), mirrored(blob(0))])[0, 1] > 0.05
+    if method != "curvature":  # to which a closed outline's faces are alike anyway
+        assert matrix(PROJECT, method, [blob(0), mirrored(blob(0))])[0, 1] > 0.05
     assert matrix(PROJECT, method, [blob(0), mirrored(blob(0))], mirror=True)[0, 1] < 1e-6
     assert_same(method, SHAPES, [mirrored(each) for each in SHAPES[:2]] + SHAPES[2:], mirror=True)
 

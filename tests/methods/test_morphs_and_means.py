@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.outline import Outline, mirrored
+from shapedesk.geometry.pose import Pose
 from shapedesk.geometry.start import as_complex
 from shapedesk.methods.means import karcher_mean, linear_mean, tangent_space
 from shapedesk.methods.morphs import morph
-from shapedesk.methods.pairwise import mirrored
 from tests.methods.shapes import (
     arc,
     blob,
@@ -55,7 +55,7 @@ def test_every_step_of_a_closed_morph_closes():
 @pytest.mark.parametrize("path", ["elastic-closed", "elastic-open", "lddmm", "linear"])
 @pytest.mark.parametrize("upright", [True, False])
 def test_symmetric_vessels_stay_symmetric(path, upright):
-    found = morph(vase(0.6, 0.2), moved(vase(0.3, 0.9), first=31), path, 5, upright=upright)
+    found = morph(vase(0.6, 0.2), moved(vase(0.3, 0.9), first=31), path, 5, pose=Pose(upright))
     assert max(lopsidedness(frame) for frame in found.frames) < 0.01
 
 

@@ -24,6 +24,7 @@ def distance_matrix(
     references: Outlines | None = None,
     closed: bool = True,
     upright: bool = False,
+    either_face: bool = False,
     progress: Progress = QUIET,
     jobs: int | None = None,
 ) -> np.ndarray:
@@ -44,6 +45,8 @@ def distance_matrix(
         Whether the arrays are closed outlines, or else open curves. An `Outline` knows which it is.
     upright
         Whether the outlines stand the right way up, so that they are not rotated to fit.
+    either_face
+        Whether either face may be up, so that a mirror image counts as the same shape.
     progress
         Reports on the work, and cancels it.
     jobs
@@ -56,7 +59,7 @@ def distance_matrix(
     """
     rows = as_items(outlines, closed)
     columns = None if references is None else as_items(references, closed, "reference")
-    collection = Collection(settings={"upright": upright})
+    collection = Collection(settings={"upright": upright, "either_face": either_face})
     return distances(collection, method, parameters, rows, columns, progress, jobs).matrix
 
 

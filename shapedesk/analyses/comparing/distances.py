@@ -201,7 +201,7 @@ def _request(
     columns: Items | None,
 ) -> tuple[Method, Settings, Items, Items]:
     method = method_named(name)
-    settings = method.settings(parameters, project.upright)
+    settings = method.settings(parameters, project.pose)
     if rows is None:
         rows = [item for item in project.items.values() if item.included]
     if columns is None:

@@ -22,6 +22,7 @@ from shapedesk.extraction.result import POOR_QUALITY
 from shapedesk.figures.palette import ClassStyle
 from shapedesk.figures.sheets import drawn
 from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.pose import Pose
 from shapedesk.geometry.resample import path_of
 from shapedesk.methods.registry import AUTO, TANGENTS, Settings, method_named
 from shapedesk.project.item import Item, LabelSource, Review
@@ -192,7 +193,7 @@ class Selection:
         return [
             self.study.computation,
             self.study.group_by,
-            self.project.upright,
+            self.project.pose,
             self.note,
             *of_objects,
             *shown,
@@ -285,7 +286,15 @@ class Selection:
     def settings_for(self, name: str, items: Sequence[Item], **defaults: Any) -> Settings:
         """Every parameter of one method. Outlines that it cannot take are refused."""
         (method := method_named(name)).check_kinds({item.outline.closed: item.id for item in items})
-        return method.settings({**defaults, **self.parameters_for(name)}, self.project.upright)
+        return method.settings({**defaults, **self.parameters_for(name)}, self.project.pose)
+
+    @property
+    def overlaying(self) -> dict[str, Any]:
+        """The settings of a rigid overlay, which turns and mirrors as the study's method does."""
+        given = {
+            name: value for name, value in self.study.parameters.items() if name in ("rotation", "mirror")
+        }
+        return method_named("procrustes").settings(given, self.project.pose)
 
     def distances(
         self,
@@ -332,13 +341,14 @@ def select(
     borrowed = borrow(project, references, study.label_column) if references else Borrowed()
     if references:
         labels |= {id: item.label for id, item in borrowed.items.items()}
-        project = project.assuming(
-            {"upright": project.upright and borrowed.upright, **guarding(project, references)}
-        )
+        pose = Pose(project.upright and borrowed.upright, project.pose.either_face or borrowed.either_face)
+        project = project.assuming({**pose._asdict(), **guarding(project, references)})
     everything, note = {**items, **borrowed.items}, ""
     if isinstance(shape := shape_for(study, list(everything.values()), purpose), RimCut):
         left_out = [everything.pop(id) for id, item in list(everything.items()) if not shape.takes(item)]
         project, note = project.assuming({"upright": True}), shape.note(left_out)
+    if shape in ("section", RIM):  # these have their outside on the right, whichever way they were drawn
+        project = project.assuming({"either_face": False})
     own, others = (
         {id: as_shape(everything[id], shape) for id in each if id in everything}
         for each in (items, borrowed.items)

@@ -35,6 +35,8 @@ class ShapeClassifier(ClassifierMixin, BaseEstimator):
         Whether arrays are closed outlines, or else open curves. An `Outline` knows which it is.
     upright
         Whether the outlines stand the right way up, so that they are not rotated to fit.
+    either_face
+        Whether either face may be up, so that a mirror image counts as the same shape.
 
     Attributes
     ----------
@@ -51,12 +53,14 @@ class ShapeClassifier(ClassifierMixin, BaseEstimator):
         parameters: Settings | None = None,
         closed: bool = True,
         upright: bool = False,
+        either_face: bool = False,
     ) -> None:
         self.method = method
         self.classifier = classifier
         self.parameters = parameters
         self.closed = closed
         self.upright = upright
+        self.either_face = either_face
 
     def fit(self, X: Outlines, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Learn the classes.
@@ -86,7 +90,7 @@ class ShapeClassifier(ClassifierMixin, BaseEstimator):
         blocks = digests if groups is None else column_or_1d(groups).tolist()
         sample = Sample.of(list(map(str, numbers)), zip(digests, blocks, numbers, strict=True), blocks)
 
-        self._collection = Collection(settings={"upright": self.upright})
+        self._collection = Collection(settings={"upright": self.upright, "either_face": self.either_face})
         self._approach = Approach.of(self.method, self.classifier, self.parameters)
         self._examples = Examples(items, sample)
         self._model = self._measurer().learner(QUIET)(np.arange(len(items)))

@@ -13,7 +13,7 @@ from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.section import Section
 from shapedesk.methods.partial.pieces import Pieces
 from shapedesk.methods.partial.profiles import WallProfile
-from shapedesk.methods.registry import METHODS, rotates
+from shapedesk.methods.registry import rotates
 from shapedesk.project.item import Item
 from shapedesk.workflows.object_table import scale_in
 
@@ -57,12 +57,7 @@ class SilhouetteMatcher:
         from shapedesk.methods.partial.silhouettes import Silhouettes
 
         self.items: Sequence[Item] = [item for item in candidates if item.whole]
-        given = {
-            name: value
-            for name, value in selection.study.parameters.items()
-            if name in ("rotation", "mirror")
-        }
-        settings = METHODS["procrustes"].settings(given, selection.project.upright)
+        settings = selection.overlaying
         scales = [scale for item in self.items if (scale := scale_in(item, "cm"))]
         self._matcher = Silhouettes(
             [item.outline for item in self.items],

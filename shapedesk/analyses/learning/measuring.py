@@ -55,8 +55,7 @@ class Measurer:
     def settings(self) -> dict[str, dict[str, Any]]:
         """For each method, every parameter with its value."""
         return {
-            name: METHODS[name].settings(given, self._collection.upright)
-            for name, given in self.methods.items()
+            name: METHODS[name].settings(given, self._collection.pose) for name, given in self.methods.items()
         }
 
     def learner(self, progress: Progress) -> Learner:

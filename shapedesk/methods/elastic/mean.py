@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from shapedesk.core.progress import Progress
-from shapedesk.geometry.outline import Landmark, Outline, without_repeats
-from shapedesk.geometry.procrustes import unit_phase
+from shapedesk.geometry.outline import Landmark, Outline, mirrored, without_repeats
+from shapedesk.geometry.procrustes import Lie
 from shapedesk.geometry.start import ArcLengthCurve, as_points
 from shapedesk.methods.elastic.arc import Arc, ElasticCurve, smooth_srvf
 from shapedesk.methods.elastic.matching import Match, between, curve_of, matches, segments
 from shapedesk.methods.elastic.srvf import exp_map, log_map, polygon_of, project_to_closed, srvf_of, unit
 from shapedesk.methods.elastic.symmetry import halves_of, symmetric_matches
-from shapedesk.methods.pairwise import mirrored
 from shapedesk.methods.registry import Settings, rotates
 from shapedesk.methods.space import Space
 
@@ -27,7 +27,20 @@ _CHUNK = 64
 class KarcherMean:
     curve: ElasticCurve
     distances: np.ndarray
-    as_given: complex  # turns the mean to lie as most of the outlines did
+    lie: Lie
+
+
+class _Face(NamedTuple):
+    curve: ElasticCurve
+    is_mirrored: bool
+
+
+class _FaceMatch(NamedTuple):
+    """An outline's match to a mean, by the face that is nearer to it."""
+
+    curve: ElasticCurve
+    is_mirrored: bool
+    match: Match
 
 
 class _MatchedOutlines:
@@ -37,68 +50,71 @@ class _MatchedOutlines:
         self, outlines: Sequence[Outline], cyclic: bool, settings: Settings, progress: Progress
     ) -> None:
         self._cyclic, self._settings, self._progress = cyclic, settings, progress
-        self.curves = [self._curve(outline) for outline in outlines]
+        self._faces = [self._faces_of(outline) for outline in outlines]
         self._halves: list = []
 
     def medoid(self) -> ElasticCurve:
         """The medoid of a sample that is chosen by shape, so that the order of the outlines has no say."""
-        sample = sorted(self.curves, key=lambda curve: curve.rank)[:: len(self.curves) // 12 + 1]
+        sample = sorted(self._faces, key=lambda faces: faces[0].curve.rank)[:: len(self._faces) // 12 + 1]
+        curves, each = [face.curve for faces in sample for face in faces], len(sample[0])
         first, second = np.triu_indices(len(sample), 1)
-        squares = np.tile(between(sample, first, second, self._settings) ** 2, 2)
-        return sample[np.bincount(np.concatenate([first, second]), squares, len(sample)).round(9).argmin()]
-
-    def choose_reflections(self, mean: ElasticCurve) -> None:
-        """Where mirror images count as one shape, keep whichever of each outline's two is nearer the mean."""
-        if self._settings["mirror"]:
-            for number, curve in enumerate(self.curves):
-                image = self._curve(mirrored(curve.full_arc.base.outline))
-                plain, flipped = matches(mean, [curve, image], self._settings)
-                self.curves[number] = image if flipped.distance < plain.distance else curve
+        tried = [between(curves, first * each, second * each + face, self._settings) for face in range(each)]
+        squares = np.tile(np.min(tried, axis=0) ** 2, 2)
+        best = np.bincount(np.concatenate([first, second]), squares, len(sample)).round(9).argmin()
+        return sample[best][0].curve
 
     def look_for_symmetry(self) -> None:
         """Find each outline's halves, unless any outline is not symmetric."""
-        for curve in self.curves:
+        for faces in self._faces:
             self._progress.check()
-            self._halves.append(halves_of(curve.full_arc, self._settings))
+            self._halves.append(halves_of(faces[0].curve.full_arc, self._settings))
             if not self._halves[-1]:
                 self._halves = []
                 return
 
-    def matched_to(self, mean: ElasticCurve) -> list[Match]:
+    def matched_to(self, mean: ElasticCurve) -> list[_FaceMatch]:
         halves = halves_of(mean.full_arc, self._settings) if self._halves else None
         found = []
-        for first in range(0, len(self.curves), _CHUNK):
+        for first in range(0, len(self._faces), _CHUNK):
             self._progress.check()
+            chunk = self._faces[first : first + _CHUNK]
             if halves:
-                found += symmetric_matches(halves, self._halves[first : first + _CHUNK], self._settings)
+                chunk = [faces[:1] for faces in chunk]
+                tried = symmetric_matches(halves, self._halves[first : first + _CHUNK], self._settings)
             else:
-                found += matches(mean, self.curves[first : first + _CHUNK], self._settings)
+                tried = matches(mean, [face.curve for faces in chunk for face in faces], self._settings)
+            each = iter(tried)
+            fits = ([_FaceMatch(*face, next(each)) for face in faces] for faces in chunk)
+            found += [min(both, key=lambda fit: fit.match.distance) for both in fits]
         return found
 
-    def averaged(self, mean: ElasticCurve, found: list[Match]) -> ElasticCurve:
+    def averaged(self, mean: ElasticCurve, found: list[_FaceMatch]) -> ElasticCurve:
         """The average on the sphere, with each outline warped and turned as it matched the last mean."""
         shares = np.linspace(0, 1, _DETAIL * segments(self._settings) + 1)
-        pairs = zip(self.curves, found, strict=True)
         srvfs = srvf_of(
-            np.diff([curve.full_arc.at(match.second_at(shares)) * match.turn for curve, match in pairs])
+            np.diff([curve.full_arc.at(match.second_at(shares)) * match.turn for curve, _, match in found])
         )
         average = unit(srvfs.mean(axis=0))
         average = exp_map(average, log_map(average, srvfs).mean(axis=0))
-        closed = all(curve.full_arc.loop for curve in self.curves)
+        closed = all(fit.curve.full_arc.loop for fit in found)
         corners = polygon_of(project_to_closed(average) if closed else average)
         landmarks = tuple(
             Landmark(name, *as_points(np.interp(share, shares, corners)).tolist())
             for name, share in mean.full_arc.landmarks.items()
-            if all(name in curve.full_arc.landmarks for curve in self.curves)
+            if all(name in fit.curve.full_arc.landmarks for fit in found)
         )
         outline = Outline(
             without_repeats(as_points(corners[:-1] if closed else corners), closed), closed, landmarks
         )
         return curve_of(Arc(ArcLengthCurve.along(outline), 0.0, 1.0, self._cyclic), self._settings)
 
-    def _curve(self, outline: Outline) -> ElasticCurve:
+    def _faces_of(self, outline: Outline) -> list[_Face]:
+        """With the mirror image, if that counts, in an order that is the same whichever is given."""
         self._progress.check()
-        return curve_of(Arc.of(outline, self._cyclic, rotates(self._settings)), self._settings)
+        outlines = [outline, mirrored(outline)] if self._settings["mirror"] else [outline]
+        arcs = (Arc.of(each, self._cyclic, rotates(self._settings)) for each in outlines)
+        faces = (_Face(curve_of(arc, self._settings), bool(number)) for number, arc in enumerate(arcs))
+        return sorted(faces, key=lambda face: face.curve.rank)
 
 
 def karcher_mean(
@@ -108,20 +124,19 @@ def karcher_mean(
     progress.begin("Averaging outlines")
     matched = _MatchedOutlines(outlines, cyclic, settings, progress)
     mean = matched.medoid()
-    matched.choose_reflections(mean)
     matched.look_for_symmetry()
     found, least = matched.matched_to(mean), np.inf
     for _ in range(_ROUNDS):
         trial = matched.averaged(mean, found)
         tried = matched.matched_to(trial)
-        squares = sum(match.distance**2 for match in tried)
+        squares = sum(fit.match.distance**2 for fit in tried)
         if squares < least:
             mean, found = trial, tried
         if squares >= _MIN_IMPROVEMENT * least:
             break
         least = squares
-    as_given = unit_phase(np.mean([match.turn for match in found])).conjugate()
-    return KarcherMean(mean, np.array([match.distance for match in found]), complex(as_given))
+    lie = Lie.of(np.array([fit.match.turn for fit in found]), np.array([fit.is_mirrored for fit in found]))
+    return KarcherMean(mean, np.array([fit.match.distance for fit in found]), lie)
 
 
 def tangent_space(outlines: Sequence[Outline], cyclic: bool, settings: Settings, progress: Progress) -> Space:
@@ -138,13 +153,12 @@ def tangent_space(outlines: Sequence[Outline], cyclic: bool, settings: Settings,
         rows: list[np.ndarray] = []
         for first in range(0, len(others), _CHUNK):
             matched = _MatchedOutlines(others[first : first + _CHUNK], cyclic, settings, progress)
-            matched.choose_reflections(mean.curve)
-            rows += map(vector, matched.curves, matched.matched_to(mean.curve))
+            rows += (vector(fit.curve, fit.match) for fit in matched.matched_to(mean.curve))
         return np.array(rows)
 
     def draw(row: np.ndarray) -> np.ndarray:
         srvf = exp_map(origin, np.ascontiguousarray(row).view(complex))
         corners = polygon_of(project_to_closed(srvf))[:-1] if loop else polygon_of(srvf)
-        return as_points(corners * mean.as_given)
+        return as_points(mean.lie(corners, loop))
 
     return Space(describe(outlines, progress), describe, draw)

@@ -142,7 +142,7 @@ class MorphPage(Page):
             document.stamp(*SHAPES, "label", *GROUPING) if stop.is_mean else document.items[stop.name].outline
             for stop in stops
         ]
-        if (asked := (how, sources, document.project.upright)) == self._asked:
+        if (asked := (how, sources, document.project.pose)) == self._asked:
             return
         self._asked = asked
         self.grid.setVisible(path == "lddmm")
