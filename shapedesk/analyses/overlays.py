@@ -24,6 +24,7 @@ from shapedesk.geometry.curves import centre_of, transformed
 from shapedesk.geometry.overlay import Overlay, overlay
 from shapedesk.geometry.resample import path_of
 from shapedesk.geometry.section import Section
+from shapedesk.methods.registry import rotates
 from shapedesk.project.item import Item
 from shapedesk.workflows.export import FIGURE_SUFFIXES, check_target
 from shapedesk.workflows.object_table import scale_in
@@ -45,7 +46,11 @@ def parallels_chart(
         return fragment_chart(
             title, {name: laid_on(item, each, *placements[each.id]) for name, each in parallels.items()}
         )
-    return overlay_chart(title, {name: overlaid(selection, item, each) for name, each in parallels.items()})
+    overlays = {}
+    for name, each in parallels.items():
+        laid = overlaid(selection, item, each)
+        overlays[f"{name} (mirrored)".lstrip() if laid.is_mirrored else name] = laid
+    return overlay_chart(title, overlays)
 
 
 def overlaid(selection: Selection, first: Item, second: Item) -> Overlay:
@@ -53,7 +58,8 @@ def overlaid(selection: Selection, first: Item, second: Item) -> Overlay:
         return overlay(cut.of(first).outline, cut.of(second).outline, rotate=False)
     if first.section and second.section:
         return overlay(first.section.clay, second.section.clay, rotate=False)
-    return overlay(first.outline, second.outline, rotate=not selection.project.upright)
+    settings = selection.overlaying
+    return overlay(first.outline, second.outline, rotates(settings), settings["mirror"])
 
 
 def laid_on(fragment: Item, parallel: Item, placement: np.ndarray, snaps: tuple[Stretch, ...] = ()) -> Laid:

@@ -132,6 +132,7 @@ def methods_paragraphs(selection: Selection, results: Sequence[Result]) -> list[
         * (selection.shape == RIM),
         selection.note,
         "Position and size were removed before shapes were compared.",
+        "An outline and its mirror image counted as the same shape." * selection.overlaying["mirror"],
         "Fragments were left out of means, tests and training." * any(item.fragment for item in items),
         "Several views or copies of one specimen counted as one object."
         * (len(selection.one_per_specimen(items)) < len(items)),

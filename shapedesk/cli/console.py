@@ -1,5 +1,6 @@
 """What the commands share: the project argument, messages and the progress bar."""
 
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,6 +32,13 @@ def open_project(path: Path, create: bool = False, read_only: bool = False) -> "
 def say(message: str) -> None:
     """Print to standard error, which leaves standard output to the results."""
     print(message, file=sys.stderr)
+
+
+def offer_either_face(project: Path) -> None:
+    from shapedesk.workflows.faces import MIXED
+
+    command = f"shapedesk correct {shlex.quote(str(project))} --either-face"
+    say(f"{MIXED} If either face may be up, run `{command}`. With --no-either-face this is not said again.")
 
 
 @contextmanager

@@ -97,6 +97,10 @@ def correct(
     sections: Annotated[
         bool | None, typer.Option(help="Read the objects as pottery sections, or as plain outlines.")
     ] = None,
+    either_face: Annotated[
+        bool | None,
+        typer.Option(help="Either face may be up: a mirror image is the same shape. For the whole project."),
+    ] = None,
     side: Annotated[str | None, typer.Option(metavar="S", help="shorter, left, right or mean.")] = None,
     mode: Annotated[
         str | None,
@@ -119,6 +123,7 @@ def correct(
     from shapedesk.workflows.correcting import mending
     from shapedesk.workflows.correcting.batch import plan_settings, run_batch
     from shapedesk.workflows.correcting.vessels import count_handles, switch_settings
+    from shapedesk.workflows.faces import switch_faces
 
     rules = {**{str(rule): rule for rule in Rule}, "none": None}
     settings = {
@@ -135,9 +140,16 @@ def correct(
         raise typer.BadParameter(
             "Give --mend by itself. It changes only unreviewed outlines without hand work."
         )
-    if not (settings or mend):
+    if not (settings or mend) and either_face is None:
         raise typer.BadParameter("Give at least one setting, such as --vessel or --start tip.")
+    if either_face is not None and (ids or label):
+        raise typer.BadParameter("--either-face is for the whole project. Name no objects and no class.")
     opened = open_project(project)
+    if either_face is not None:
+        opened.apply(switch_faces(either_face))
+        print(f"Mirror images now count as {'one shape' if either_face else 'different shapes'}.")
+        if not (settings or mend):
+            return
     chosen = _chosen(opened, ids, label)
     with progress_bar() as progress:
         if mend:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from shapedesk.cli.changes import finish
-from shapedesk.cli.console import ProjectPath, open_project, progress_bar, say
+from shapedesk.cli.console import ProjectPath, offer_either_face, open_project, progress_bar, say
 from shapedesk.core.wording import count
 from shapedesk.workflows.importing.options import ImportOptions, Winner
 
@@ -34,6 +34,9 @@ def import_(
     ],
     vessel: Annotated[bool, typer.Option("--vessel", help="Remove handles and make symmetric.")] = False,
     upright: Annotated[bool, typer.Option("--upright", help="Objects stand the right way up.")] = False,
+    either_face: Annotated[
+        bool, typer.Option("--either-face", help="Either face may be up: a mirror image is the same shape.")
+    ] = False,
     split: Annotated[bool, typer.Option("--split", help="Take every object in a picture.")] = False,
     sections: Annotated[
         bool | None,
@@ -87,6 +90,7 @@ def import_(
     dry_run: DryRun = False,
 ) -> None:
     """Add photographs, plates, outlines or a catalogue, or their changes. A missing project is made."""
+    from shapedesk.workflows.faces import are_faces_in_doubt
     from shapedesk.workflows.importing.run import import_files
 
     # Every flag is the option of the same name.
@@ -98,6 +102,8 @@ def import_(
         opened = open_project(project, create=True, read_only=dry_run)
         with progress_bar() as progress:
             report = import_files(opened, paths, options, progress)
+    if report.added and not dry_run and are_faces_in_doubt(opened, opened.items.values()):
+        offer_either_face(project)
     finish(report, report.summary, dry_run)
 
 

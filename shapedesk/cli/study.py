@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from shapedesk.analyses.framework import study_parameters as parts
-from shapedesk.cli.console import ProjectPath, open_project, say
+from shapedesk.cli.console import ProjectPath, offer_either_face, open_project, say
 from shapedesk.cli.flags import METHOD_FLAGS, Command, flag_for, with_flags
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import count
@@ -47,6 +47,8 @@ def with_study(takes_method: bool = True, classifies: bool = True) -> Callable[[
             purpose = Purpose.CLASSIFY if classifies else Purpose.COUNT
             selection = select(open_project(project), parameters=parameters, purpose=purpose, **options)
             command(selection=selection, **arguments)
+            if takes_method and selection.are_faces_in_doubt:
+                offer_either_face(project)
             if options.get("group_by"):
                 _keep_blocks(selection)
 

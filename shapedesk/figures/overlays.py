@@ -20,7 +20,7 @@ def overlay_chart(title: str, overlays: Mapping[str, Overlay]) -> Chart:
     sizes = [np.ptp(np.r_[each.first, each.second], axis=0) for each in overlays.values()]
     tallest = max((size[1] / size.max() for size in sizes), default=1)
     layers, pitch = list[Layer](), tallest + 0.2 * any(overlays)
-    for number, (name, (first, second, gaps)) in enumerate(overlays.items()):
+    for number, (name, (first, second, gaps, _)) in enumerate(overlays.items()):
         x, y = number % _ACROSS + 0.5, -(number // _ACROSS + 1) * pitch + tallest / 2
         first, second = np.split(in_box(np.r_[first, second], x, y, 0.94), [len(first)])
         shades = np.minimum(

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shapedesk.geometry.outline import Outline
+from shapedesk.geometry.outline import Outline, mirrored
 from shapedesk.geometry.procrustes import finely_sampled, standardised, superimpose
 from shapedesk.geometry.start import ArcLengthCurve, as_points, sampled
 
 _POINTS = 400
+_WORTH_MIRRORING = 1e-3  # in radii, so that a symmetric shape is left as it is
 
 
 class Overlay(NamedTuple):
@@ -17,10 +18,22 @@ class Overlay(NamedTuple):
     first: np.ndarray
     second: np.ndarray
     gaps: np.ndarray  # from each point of the first to the second, as a share of the first's longest span
+    is_mirrored: bool = False  # whether the second is
 
 
-def overlay(first: Outline, second: Outline, rotate: bool) -> Overlay:
-    """Superimpose the second outline on the first, by moving, scaling and, if allowed, rotating it."""
+def overlay(first: Outline, second: Outline, rotate: bool, mirror: bool = False) -> Overlay:
+    """Superimpose the second outline on the first: move and scale it and, if allowed, turn and mirror it."""
+    laid = _laid(first, second, rotate)
+    if mirror and _misfit(image := _laid(first, mirrored(second), rotate)) < _misfit(laid) - _WORTH_MIRRORING:
+        return image._replace(is_mirrored=True)
+    return laid
+
+
+def _misfit(laid: Overlay) -> float:
+    return float(np.sqrt(np.mean((laid.first - laid.second) ** 2)))
+
+
+def _laid(first: Outline, second: Outline, rotate: bool) -> Overlay:
     import shapely
 
     closed = first.closed and second.closed

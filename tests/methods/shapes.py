@@ -56,6 +56,20 @@ def moved(outline, factor=1, offset=0, first=0, backwards=False):
     return Outline.of(as_points(curve), outline.closed, [(name, z.real, z.imag) for name, z in marks.items()])
 
 
+def turned_over(outline):
+    """The mirror image as it would be traced: elsewhere, from another first point, with its arc the same."""
+    names = {"start": "end", "end": "start"}
+    marks = [(names.get(name, name), 5 - 2 * x, 2 * y) for name, x, y in outline.landmarks]
+    points = np.roll(outline.points, 17 * outline.closed, axis=0) * (-2, 2) + (5, 0)
+    return Outline.of(points, outline.closed, marks)
+
+
+def hook(seed, reach=0.5):
+    """One of a kind that plainly has a left and a right: an L, with a bump on its longer arm."""
+    corners = np.array([0, 1 + reach, 1 + reach + 0.4j, 0.4 + 0.4j, 0.4 + 1.6j, 0.8 + 2j, 0.4 + 2.4j, 3j])
+    return closed(corners + np.random.default_rng(seed).normal(0, 0.02, (len(corners), 2)) @ [1, 1j])
+
+
 def items_of(outlines):
     return [Item(f"shape {number}", outline) for number, outline in enumerate(outlines)]
 

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from shapedesk.analyses.comparing.distances import can_compare, distances, pair_distances
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.geometry.outline import mirrored
 from shapedesk.methods.registry import METHODS
 from shapedesk.project.edit import Collection
 from tests.methods.shapes import (
@@ -21,11 +20,13 @@ from tests.methods.shapes import (
     matrix,
     moved,
     opened,
+    turned_over,
     vase,
 )
 
 every_method = pytest.mark.parametrize("method", METHODS)
 PROJECT = Collection()
+EITHER_FACE = Collection(settings={"either_face": True})
 UPRIGHT = Collection(settings={"upright": True})
 
 ORDINARY = [blob(0), blob(1), blob(2)]
@@ -43,6 +44,10 @@ AWKWARD = [
 ]
 SHAPES = ORDINARY + AWKWARD
 CURVES = [arc(1), arc(3), opened([0, 1]), opened([0, 1, 1 + 2j]), opened(curve_of(blob(3))[:150])]
+MARKED = [
+    closed(curve, start=curve[10], notch=curve[70], end=curve[200])
+    for curve in map(curve_of, [*ORDINARY, blob(3)])
+]
 
 
 def rotation(method, value):
@@ -125,12 +130,29 @@ def test_an_upright_project_is_not_rotated(method):
     assert distances(UPRIGHT, method, {"rotation": "on"}, shapes).matrix[0, 1] < 1e-4
 
 
-@pytest.mark.parametrize("method", [name for name, each in METHODS.items() if "mirror" in each.settings()])
-def test_mirror_images_match_only_on_request(method):
-    if method != "curvature":  # to which a closed outline's faces are alike anyway
-        assert matrix(PROJECT, method, [blob(0), mirrored(blob(0))])[0, 1] > 0.05
-    assert matrix(PROJECT, method, [blob(0), mirrored(blob(0))], mirror=True)[0, 1] < 1e-6
-    assert_same(method, SHAPES, [mirrored(each) for each in SHAPES[:2]] + SHAPES[2:], mirror=True)
+@every_method
+@pytest.mark.parametrize("turning", ["on", "off"])
+@pytest.mark.parametrize("kind", ["closed", "marked", "open"])
+def test_the_face_does_not_matter_where_either_may_be_up(method, turning, kind):
+    shapes = {"closed": [*ORDINARY, *AWKWARD[1::3]], "marked": MARKED, "open": CURVES}[kind]
+    if not can_compare(method, items_of(shapes)):
+        return
+    mixed = [turned_over(shape) if number % 2 else shape for number, shape in enumerate(shapes)]
+    expected, found = (
+        distances(EITHER_FACE, method, rotation(method, turning), items_of(each)).matrix
+        for each in (shapes, mixed)
+    )
+    np.testing.assert_allclose(found, expected, atol=1e-4 * expected.max())
+
+
+@every_method
+def test_mirror_images_match_if_the_parameter_or_else_the_project_says_so(method):
+    curves = [opened(curve_of(blob(3))[:150])] if method == "curvature" else [blob(0)]
+    pair = items_of([*curves, turned_over(*curves)])
+    assert distances(PROJECT, method, rows=pair).matrix[0, 1] > 0.05
+    assert distances(PROJECT, method, {"mirror": True}, pair).matrix[0, 1] < 1e-3
+    assert distances(EITHER_FACE, method, rows=pair).matrix[0, 1] < 1e-3
+    assert distances(EITHER_FACE, method, {"mirror": False}, pair).matrix[0, 1] > 0.05
 
 
 @every_method

@@ -91,7 +91,8 @@ def slowness(selection: Selection) -> str:
     """What to tell the user before a long comparison begins, or nothing if it will be short."""
     if (method := METHODS[selection.method()]).embedding:
         return ""
-    settings, objects = method.settings(selection.study.parameters), min(len(selection.items), MOST_MEASURED)
+    settings = method.settings(selection.study.parameters, selection.project.pose)
+    objects = min(len(selection.items), MOST_MEASURED)
     pairs = objects * (objects - 1) // 2
     if uses_fdasrsf(settings):
         from shapedesk.methods.elastic.reference import time_estimate

@@ -22,7 +22,6 @@ from shapedesk.extraction.result import POOR_QUALITY
 from shapedesk.figures.palette import ClassStyle
 from shapedesk.figures.sheets import drawn
 from shapedesk.geometry.outline import Outline
-from shapedesk.geometry.pose import Pose
 from shapedesk.geometry.resample import path_of
 from shapedesk.methods.registry import AUTO, TANGENTS, Settings, method_named
 from shapedesk.project.item import Item, LabelSource, Review
@@ -30,6 +29,7 @@ from shapedesk.project.project import Project, Snapshot
 from shapedesk.project.study import GROUP_BY, Study, study_named
 from shapedesk.statistics.sample import numbered
 from shapedesk.workflows.columns import column_named, column_names, is_proposed_in, labels_in
+from shapedesk.workflows.faces import are_faces_in_doubt
 from shapedesk.workflows.filters import parse_condition, passing
 from shapedesk.workflows.references import Borrowed, borrow, guarding, read_references
 from shapedesk.workflows.specimens import specimen_keys
@@ -148,6 +148,11 @@ class Selection:
             if qualities[id] < POOR_QUALITY and self.items[id].review != Review.ACCEPTED
         ]
         return sorted(ids, key=qualities.__getitem__)
+
+    @property
+    def are_faces_in_doubt(self) -> bool:
+        """Whether to offer the switch for either face."""
+        return "mirror" not in self.study.parameters and are_faces_in_doubt(self.project, self.known.values())
 
     @cached_property
     def description(self) -> str:
@@ -341,8 +346,11 @@ def select(
     borrowed = borrow(project, references, study.label_column) if references else Borrowed()
     if references:
         labels |= {id: item.label for id, item in borrowed.items.items()}
-        pose = Pose(project.upright and borrowed.upright, project.pose.either_face or borrowed.either_face)
-        project = project.assuming({**pose._asdict(), **guarding(project, references)})
+        project = project.assuming(
+            {"upright": project.upright and borrowed.upright, **guarding(project, references)}
+        )
+        if borrowed.either_face:
+            project = project.assuming({"either_face": True})
     everything, note = {**items, **borrowed.items}, ""
     if isinstance(shape := shape_for(study, list(everything.values()), purpose), RimCut):
         left_out = [everything.pop(id) for id, item in list(everything.items()) if not shape.takes(item)]

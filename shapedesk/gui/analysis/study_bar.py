@@ -18,6 +18,7 @@ from shapedesk.analyses.framework.study_parameters import (
     SHAPE,
 )
 from shapedesk.core.progress import Progress
+from shapedesk.gui.analysis.faces_notice import FacesNotice
 from shapedesk.gui.analysis.references import ReferencesButton
 from shapedesk.gui.basics import (
     STRETCH,
@@ -74,9 +75,9 @@ class StudyBar(Page):
             self.picker,
             self.more,
         )
-        self.setLayout(
-            column(frame(row(2, *parts, STRETCH, self.poor, self.references, margin=7, spacing=6), "panel"))
-        )
+        bar = frame(row(2, *parts, STRETCH, self.poor, self.references, margin=7, spacing=6), "panel")
+        self.faces = FacesNotice(document)
+        self.setLayout(column(bar, self.faces, spacing=0))
         self.filter.changed.connect(lambda: self._change(where=self.filter.conditions))
         self.picker.changed.connect(
             lambda: self._change(method=self.picker.method, parameters=self.picker.parameters)
@@ -91,6 +92,8 @@ class StudyBar(Page):
 
     def refresh(self, changes: Changes) -> None:
         self.references.refresh()
+        self.faces.refresh(changes)
+        self.picker.pose = self.document.project.pose
         if not changes.touch(*_WATCHED):
             return
         study, elide = self.study, self.fontMetrics().elidedText

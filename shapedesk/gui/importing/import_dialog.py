@@ -63,6 +63,10 @@ class ImportDialog(Dialog):
         self.upright = switch(
             "They all stand the right way up", "Outlines are then never turned to fit each other."
         )
+        self.either_face = switch("Either face may be up", "A mirror image then counts as the same shape.")
+        if project and project.pose.either_face:
+            self.either_face.setChecked(True)
+            self.either_face.setEnabled(False)
         self.split = switch("A picture holds several objects", "Take every object on a plate or a tray.")
         self.is_open = switch("The coordinates are open curves", "Such as profiles, whose ends do not meet.")
         if project and project.vessel:  # it holds for the whole project, and is switched off on its pages
@@ -85,7 +89,7 @@ class ImportDialog(Dialog):
         self.heading = label(role="title")
         body = column(self.heading, form, self._classes_heading, self._class_list)
         if photographs or found.has_outlines:
-            boxes = (self.vessel, self.upright, self.split, self.is_open)
+            boxes = (self.vessel, self.upright, self.either_face, self.split, self.is_open)
             body.addLayout(column(self.sections, self._plate_form, *boxes, self.problem))
         self._place = label(role="muted", wrap=True)
         if project is None:
@@ -121,6 +125,7 @@ class ImportDialog(Dialog):
             print_scale=print_scale,
             vessel=self._is_vessel_chosen and not are_drawn,
             upright=self.upright.isChecked(),
+            either_face=self.either_face.isChecked() and not are_drawn,
             split=self.split.isChecked() and not are_drawn,
             open=self.is_open.isChecked() and not are_drawn,
             class_level=self.level.currentData() if self._is_level_chosen else None,
@@ -153,6 +158,7 @@ class ImportDialog(Dialog):
             for box, applies in (
                 (self.vessel, True),
                 (self.upright, True),
+                (self.either_face, True),
                 (self.split, bool(pictures)),
                 (self.is_open, found.has_outlines),
             ):

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from shapedesk.geometry.pose import USUAL
 from shapedesk.gui.basics import action, row, tip, tool_button
 from shapedesk.gui.widgets.fields import ChoiceField
 from shapedesk.gui.widgets.parameter_form import ParameterForm
@@ -30,6 +31,7 @@ class MethodPicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._values: dict[str, dict[str, Any]] = {}
+        self.pose = USUAL  # the project's, which the defaults follow
         self.box = ChoiceField(is_narrow=True)
         self.box.setMinimumContentsLength(20)
         self.box.setMinimumWidth(110)  # so that a full study bar still fits a small screen
@@ -59,7 +61,7 @@ class MethodPicker(QWidget):
 
     def _unfold(self) -> None:
         name = self.method
-        form = ParameterForm(METHODS[TANGENTS.get(name, name)].parameters, self.parameters)
+        form = ParameterForm(METHODS[TANGENTS.get(name, name)].parameters_in(self.pose), self.parameters)
         form.changed.connect(lambda: self._values.update({name: form.values()}))
         form.changed.connect(self.changed)
         form.unfold_from(self, _CHOICES[name][1])

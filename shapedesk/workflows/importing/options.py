@@ -26,6 +26,8 @@ class ImportOptions(ReadOptions):
         Whether to remove handles, straighten and make symmetric. It sets the project's switch.
     upright
         Whether the objects stand the right way up, so that no method rotates them.
+    either_face
+        Whether either face may be up, so that a mirror image counts as the same shape.
     split
         Whether to take every object in a picture, and not only the main one.
     sections
@@ -91,6 +93,7 @@ class ImportOptions(ReadOptions):
     processes: bool = False
     came_with: Sequence[Path] = ()
     answers: Mapping[Path, Mapping[str, Any]] = field(default_factory=dict)
+    either_face: bool = False
 
     def __post_init__(self) -> None:
         _ = self.wanted_pages, self.bar_quantity, self.print_ratio  # refuse a slip before anything is read

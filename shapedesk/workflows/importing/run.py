@@ -63,7 +63,11 @@ def plan_import(project: Project, paths: Paths, options: ImportOptions, progress
         report.remarks.append(
             f"The folders nest. Classes come from level {session.level}, where they branch."
         )
-    switches = {"vessel": options.vessel, "upright": options.vessel or options.upright or options.sections}
+    switches = {
+        "vessel": options.vessel,
+        "upright": options.vessel or options.upright or options.sections,
+        "either_face": options.either_face,
+    }
     session.switch_on({name: True for name, is_on in switches.items() if is_on})
 
     data = DataImport(session, found, progress)

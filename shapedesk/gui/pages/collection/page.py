@@ -32,6 +32,7 @@ from shapedesk.gui.widgets.gallery import Gallery
 from shapedesk.gui.widgets.notices import Banner, EmptyState
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item
+from shapedesk.workflows.faces import switch_faces
 from shapedesk.workflows.filters import STATUSES, passing, statuses_of
 from shapedesk.workflows.search import ORDERS, column_order, search
 
@@ -77,8 +78,14 @@ class CollectionPage(Page):
         self.upright.clicked.connect(
             lambda is_on: self.document.edit(Edit("Switch upright", settings={"upright": is_on or None}))
         )
+        self.either_face = switch("Either face may be up", "A mirror image then counts as the same shape")
+        self.either_face.clicked.connect(lambda is_on: self.document.edit(switch_faces(is_on)))
         names = row(tool_button(self.classes.rename), tool_button(self.classes.merge), STRETCH, spacing=2)
-        panel = frame(column(label("Classes", "heading"), self.classes, names, self.upright, margin=10))
+        panel = frame(
+            column(
+                label("Classes", "heading"), self.classes, names, self.upright, self.either_face, margin=10
+            )
+        )
         panel.setContentsMargins(2, 6, 0, 4)
         panel.setFixedWidth(236)
         return panel
@@ -147,6 +154,7 @@ class CollectionPage(Page):
         if changes.touch("label"):
             self.classes.fill()
         self.upright.setChecked(self.document.project.upright)
+        self.either_face.setChecked(self.document.project.pose.either_face)
         self._show()
 
     def _show(self) -> None:

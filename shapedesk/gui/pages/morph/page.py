@@ -216,8 +216,9 @@ class MorphPage(Page):
         path = self.path.currentData()
         method = METHODS[PATHS[path].method]
         unused = (*_NOT_OF_A_PATH, "points") if path == "linear" else _NOT_OF_A_PATH
+        declared = method.parameters_in(self.document.project.pose)
         form = ParameterForm(
-            [each for each in method.parameters if each.name not in unused], self._parameters.get(method.name)
+            [each for each in declared if each.name not in unused], self._parameters.get(method.name)
         )
         form.changed.connect(lambda: self._set_parameters(form.values()))
         form.unfold_from(self.settings)
