@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from shapedesk.core.progress import QUIET, Progress
+from shapedesk.geometry.facing import EXEMPLARS, Facing
 from shapedesk.geometry.outline import Outline, mirrored
 from shapedesk.geometry.start import sampled
 
 _STARTS_PER_POINT = 4
 _CHUNK = 256
-_ROUNDS = 6  # and as many again for the faces to settle
 
 
 def standardised(curves: np.ndarray) -> np.ndarray:
@@ -113,14 +113,10 @@ class _Faces(NamedTuple):
             order = np.argsort([[sort_key(curve, rotate) for curve in each] for each in curves])
         return cls(curves[np.arange(len(curves))[:, None], order], order == 1)
 
-    def fitted(self, mean: np.ndarray, closed: bool, rotate: bool) -> tuple[np.ndarray, ...]:
-        """The face of each that fits the mean better, its rotation, and whether it is the mirror image."""
-        outlines, faces, points = self.curves.shape
-        curves, turns = superimpose(self.curves.reshape(-1, points), mean, closed, rotate)
-        fits = np.vecdot(mean, curves).real.reshape(outlines, faces) / len(mean)
-        # Both fit a symmetric mean equally well. The first wins, and rounding has no say.
-        best = np.arange(outlines) * faces + (fits - 1e-7 * np.arange(faces)).argmax(axis=1)
-        return curves[best], turns[best], self.are_mirrored.ravel()[best]
+    def chosen(self, facing: Facing | None) -> tuple[np.ndarray, np.ndarray]:
+        """One face of each, and whether it is the mirror image."""
+        each = np.arange(len(self.curves)), facing.faces(self.curves) if facing else 0
+        return self.curves[each], self.are_mirrored[each]
 
 
 @dataclass(frozen=True)
@@ -130,7 +126,7 @@ class Alignment:
     mean: np.ndarray
     closed: bool
     rotate: bool
-    mirror: bool
+    facing: Facing | None  # if outlines may be mirrored
     lie: Lie
 
     @classmethod
@@ -139,16 +135,23 @@ class Alignment:
     ) -> tuple["Alignment", np.ndarray]:
         """The alignment, and the outlines aligned by it."""
         closed = outlines[0].closed
-        chunks = list(_chunks(outlines, count, rotate, mirror, progress))
-        curves = [curve[:: len(curve) // count] for chunk in chunks for curve in chunk.curves[:, 0]]
+        faces = list(_chunks(outlines, count, rotate, mirror, progress))
+        facing = Facing.of(_exemplars(faces, rotate), closed, rotate) if mirror else None
+        chunks, were_mirrored = [], []
+        for each in faces:
+            progress.check()
+            chunk, are_mirrored = each.chosen(facing)
+            chunks.append(chunk)
+            were_mirrored.append(are_mirrored)
+        curves = [curve[:: len(curve) // count] for chunk in chunks for curve in chunk]
         mean = curves[np.argsort([sort_key(curve, rotate) for curve in curves])[len(curves) // 2]]
         mean = standardised(mean * canonical_rotation(mean) if rotate else mean)
-        for rounds_left in reversed(range(_ROUNDS * (1 + mirror))):
+        for rounds_left in reversed(range(6)):
             fits = []
             for chunk in chunks:
                 progress.check()
-                fits.append(chunk.fitted(mean, closed, rotate))
-            aligned, turns, were_mirrored = map(np.concatenate, zip(*fits, strict=True))
+                fits.append(superimpose(chunk, mean, closed, rotate))
+            aligned, turns = map(np.concatenate, zip(*fits, strict=True))
             average = aligned.mean(axis=0)
             # Open curves that may not turn can cancel out.
             if (
@@ -158,16 +161,25 @@ class Alignment:
             ):
                 break
             mean = standardised(average)
-        return cls(mean, closed, rotate, mirror, Lie.of(turns, were_mirrored)), aligned
+        return cls(mean, closed, rotate, facing, Lie.of(turns, np.concatenate(were_mirrored))), aligned
 
     def aligned(self, outlines: Sequence[Outline], progress: Progress = QUIET) -> np.ndarray:
         """Other outlines, superimposed on the mean."""
-        chunks = _chunks(outlines, len(self.mean), self.rotate, self.mirror, progress)
-        return np.concatenate([chunk.fitted(self.mean, self.closed, self.rotate)[0] for chunk in chunks])
+        chunks = _chunks(outlines, len(self.mean), self.rotate, bool(self.facing), progress)
+        faced = (chunk.chosen(self.facing)[0] for chunk in chunks)
+        return np.concatenate([superimpose(each, self.mean, self.closed, self.rotate)[0] for each in faced])
 
     def as_given(self, curves: np.ndarray) -> np.ndarray:
         """Aligned curves, lying as most of the outlines did."""
         return self.lie(curves, self.closed)
+
+
+def _exemplars(chunks: Sequence[_Faces], rotate: bool) -> np.ndarray:
+    """A sample that is chosen by shape, so that the order of the outlines has no say."""
+    ranked = sorted(
+        (both for each in chunks for both in each.curves), key=lambda both: sort_key(both[0], rotate)
+    )
+    return np.array([ranked[at] for at in np.unique(np.linspace(0, len(ranked) - 1, EXEMPLARS).astype(int))])
 
 
 def _chunks(

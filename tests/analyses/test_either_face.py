@@ -15,7 +15,7 @@ from shapedesk.methods.faces import mixes_faces
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
-from tests.methods.shapes import blob, curve_of, gap, hook, moved, opened, turned_over, vase
+from tests.methods.shapes import blob, circle, closed, curve_of, gap, hook, moved, opened, turned_over, vase
 
 HOOKS = [hook(number, number // 9 * 0.6) for number in range(18)]
 
@@ -54,6 +54,20 @@ def test_shape_space_is_that_of_one_face(make, method):
     np.testing.assert_allclose(found.scores[:, :3], plain.scores[:, :3], atol=1e-3 * plain.scores.max())
     assert abs(np.corrcoef(found.scores[:, 0], np.arange(18) // 9)[0, 1]) > 0.9
     assert gap(found.draw(found.scores[1]), HOOKS[1]) < 0.15
+
+
+def test_a_kind_that_fits_the_mean_by_both_faces_is_not_parted():
+    def wavy(lean, teeth):
+        return closed(1j * circle() * (1 + lean * (circle() ** 2).imag + teeth * (circle() ** 5).imag))
+
+    rare = [wavy(lean, 0.08) for lean in (-0.02, -0.015, 0.015, 0.02)]
+    common = [wavy(0.15 + 0.002 * number, 0) for number in range(40)]
+    table = shapedesk.distance_matrix(mixed(rare + common), "eigenshapes", upright=True, either_face=True)
+    np.testing.assert_allclose(
+        table[:4, :4],
+        shapedesk.distance_matrix(rare + common, "eigenshapes", upright=True)[:4, :4],
+        atol=2e-3,
+    )
 
 
 @pytest.mark.parametrize("what", ["coordinates", "fourier"])
