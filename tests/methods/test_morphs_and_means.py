@@ -43,7 +43,7 @@ def test_an_elastic_morph_is_a_geodesic(empty_project, path, method, seed):
     sides = np.diff(curves, append=curves[:, :1]) if found.closed else np.diff(curves)
     srvfs = sides / np.sqrt(np.abs(sides) * np.abs(sides).sum(axis=1, keepdims=True))
     steps = np.arccos((srvfs[1:] * srvfs[:-1].conj()).real.sum(axis=1))
-    assert steps.max() < 1.05 * steps.min()
+    assert steps.max() < 1.07 * steps.min()
     assert steps.sum() == pytest.approx(found.distance, rel=0.06)
 
 

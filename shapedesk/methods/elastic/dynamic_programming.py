@@ -1,229 +1,160 @@
-"""The dynamic programme that finds the best warp between two SRVFs.
+"""The dynamic programme that finds the best warp between two SRVFs, for a pair in each SIMD lane.
 
 An SRVF is `n` complex numbers, one for each segment. A warp is a path from node (0, 0) to node
 (n, n), in moves that take `a` segments of the first curve to `b` of the second. A move gains the
 inner product of two chords, a chord being the sum of its segments over the root of their number.
 
-Every move advances both curves, so a row depends only on earlier rows, and is filled eight cells at a
-time, within a band. The search runs on integers, with a chord packed as two int16. Those are multiples of 4,
-so a gain is a multiple of 16, and its spare bits carry the number of the move through the maximum.
-The path that is found is then scored in full precision.
+A row has a cell for each column within reach of the diagonal. Gains are int16, which is exact enough to
+choose a path, but not to score it. Every array has the lane as its last axis, and is read as if it were flat.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from shapedesk.core.compiled import inner_kernel, kernel
-from shapedesk.methods.simd import WIDTH, Vector, broadcast, dot_products, load, maximum, store
+from shapedesk.core.compiled import inner_kernel
+from shapedesk.methods.simd import (
+    WIDTH,
+    Vector,
+    aligned,
+    anywhere,
+    as_int16,
+    maximum,
+    minimum,
+    multiply_high,
+    sqrt,
+    store,
+    vectors_of,
+    where,
+)
 
-# The reverse of the order in which `fill` tries them. Where moves tie, the first wins.
-MOVES = ((1, 1), (1, 2), (1, 4), (2, 1), (2, 3), (3, 2), (4, 1))
-PARTS = 12  # a path crosses every row at a whole number of these parts of a column
+LANES = 2 * WIDTH  # a register of int16
+load, broadcast = vectors_of(LANES)
 
-_REACH = 4
-_DOWN, _ACROSS = np.array(MOVES).T.copy()
-_SLOPE = PARTS * _ACROSS // _DOWN
-_INVERSE_ROOT = 1 / np.sqrt(np.arange(6 * PARTS * _REACH + 1).clip(1))
-_ONE = 20_000  # the integer that stands for 1 in a chord
-_UNREACHABLE = -3 * 2**29
-_KEPT_ROWS = 8
-_MARGINS = 4 * WIDTH
+MOVES = ((1, 1), (2, 3), (3, 2), (1, 2), (2, 1))  # as `fill` tries them. Where moves tie, the first wins.
+PARTS = 6  # a path crosses every row at a whole number of these parts of a column
 
-
-class Level(NamedTuple):
-    """Some SRVFs at one resolution. Closed ones go twice round, so that a match can begin anywhere."""
-
-    size: int  # segments in each
-    sums: np.ndarray  # [curve, node]: the sum of the segments before the node
-    chords: np.ndarray  # [curve, a - 1, node]: the packed chord of the a segments before the node
-
-
-class Scratch(NamedTuple):
-    """Scratch space for one dynamic programme at a time."""
-
-    lows: np.ndarray  # the first column of the band in each row
-    turned: np.ndarray  # the first curve's chords, turned to meet the second
-    gains: np.ndarray  # the best gain up to each cell of the latest rows, between unreachable margins
-    moves: np.ndarray  # the move that reached each cell of the band
+# A move is recorded as the rows that it takes, in two bits, under the PARTS that it drifts in each.
+_CODES = tuple((PARTS * across // down - PARTS) << 2 | down for down, across in MOVES)
+_SPANS = 3
+_UNREACHABLE = -(2**15)
+_LONGEST = 18_000  # a segment whose chords still fit into int16
+_ROWS_BETWEEN_RESETS = 8
 
 
-class Placement(NamedTuple):
-    """Two curves, the node of each at which their match begins, and the rotation of the second."""
+class Table(NamedTuple):
+    """What the programme reads and writes."""
 
-    one: int
-    other: int
-    top: int
-    left: int
-    turn: complex
-
-
-def level_of(srvfs: np.ndarray, merged: int, cyclic: bool, widest_band: int) -> Level:
-    """The SRVFs with every `merged` segments taken as one."""
-    size = srvfs.shape[1] // merged
-    nodes = (2 if cyclic else 1) * size + 1
-    sums = np.zeros((len(srvfs), nodes + 1), complex)
-    halves = np.zeros((len(srvfs), _REACH, nodes + widest_band + WIDTH, 2), np.int16)
-    _pack_chords(srvfs, merged, sums, halves)
-    return Level(size, sums, halves.view(np.int32)[..., 0])
+    mine: np.ndarray  # [node, a - 1, x or y]: the chord of the a segments before the node
+    theirs: np.ndarray
+    pinned: np.ndarray  # [row]: 1 if the path must pass through the diagonal's node
+    gains: np.ndarray  # [row, cell]: the best gain up to each cell of the latest rows, between margins
+    moves: np.ndarray  # [row, cell]: the move that reached each cell
+    path: np.ndarray  # [row]: how far to the right of the diagonal the best path crosses, in PARTS
 
 
-def scratch_for(size: int, widest_band: int) -> Scratch:
-    shapes = (_REACH, size + WIDTH), _KEPT_ROWS * (widest_band + _MARGINS), (size + 1) * widest_band
-    return Scratch(np.empty(size + 1, np.intp), *(np.empty(shape, np.int32) for shape in shapes))
-
-
-@kernel
-def _pack_chords(srvfs: np.ndarray, merged: int, sums: np.ndarray, halves: np.ndarray) -> None:
-    size, nodes, weight = srvfs.shape[1] // merged, sums.shape[1] - 1, 1 / np.sqrt(merged)
-    for curve in range(len(srvfs)):
-        for node in range(size):
-            total = sums[curve, node]
-            for segment in range(merged * node, merged * (node + 1)):
-                total += srvfs[curve, segment] * weight
-            sums[curve, node + 1] = total
-        for node in range(size + 1, nodes):
-            sums[curve, node] = sums[curve, size] + sums[curve, node - size]
-        for span in range(1, _REACH + 1):
-            scale = _ONE / 4 / np.sqrt(span)
-            for node in range(span, nodes):
-                chord = sums[curve, node] - sums[curve, node - span]
-                halves[curve, span - 1, node, 0] = 4 * np.rint(chord.real * scale)
-                halves[curve, span - 1, node, 1] = 4 * np.rint(chord.imag * scale)
+def table_for(rows: int, reach: int) -> Table:
+    nodes, cells = rows + 1, 2 * reach + 1
+    chords = nodes, _SPANS, 2
+    shapes = chords, chords, (nodes,), (_SPANS + 1, cells + 2), (nodes, cells), (nodes,)
+    return Table(*(aligned((*shape, LANES), np.int16) for shape in shapes))
 
 
 @inner_kernel
-def band_about_diagonal(scratch: Scratch, size: int, band: int) -> None:
-    """Lay the band along the diagonal."""
-    for row in range(size + 1):
-        scratch.lows[row] = max(row - band // 2, 0)
+def point_at(points: np.ndarray, index: int) -> tuple:
+    """The x and y of `points[index, x or y]`."""
+    return load(points, 2 * index * LANES), load(points, (2 * index + 1) * LANES)
 
 
 @inner_kernel
-def band_about_warp(
-    scratch: Scratch, warp: np.ndarray, size: int, finer: int, first_row: int, band: int
-) -> None:
-    """Lay the band along a warp of `size` rows, `finer` times as finely, going round from `first_row`."""
-    before = 0
-    for step in range(size):
-        row = first_row + step + 1
-        after = (warp[row] if row <= size else warp[row - size] + PARTS * size) - warp[first_row]
-        for within in range(finer):
-            column = (finer * before + within * (after - before) + PARTS - 1) // PARTS
-            scratch.lows[np.uintp(finer * step + within)] = max(column - band // 2, 0)
-        before = after
-    scratch.lows[finer * size] = max(finer * size - band // 2, 0)
+def set_point(points: np.ndarray, index: int, x: Vector, y: Vector) -> None:
+    store(points, 2 * index * LANES, x)
+    store(points, (2 * index + 1) * LANES, y)
 
 
 @inner_kernel
-def unwarped_products(level: Level, one: int, other: int, starts: int, products: np.ndarray) -> None:
-    """Set `products[0 for real, 1 for imaginary, left]` to the inner product with no warp, for each start."""
-    chords = level.chords
-    for left in range(0, starts, WIDTH):
-        real = imaginary = broadcast(0)
-        for node in range(2, level.size + 1, 2):
-            mine = chords[one, 1, node]
-            theirs = load(chords, (_REACH * other + 1) * chords.shape[2] + left + node)
-            real = real + dot_products(broadcast(mine), theirs)
-            imaginary = imaginary + dot_products(_packed(mine >> 16, -mine), theirs)
-        store(products, left, real)
-        store(products, products.shape[1] + left, imaginary)
+def pack_chords(segments: np.ndarray, squares: Vector, reach: int, chords: np.ndarray) -> None:
+    """Set the chords of curves from the segments that end at each node, and the sums of their squares."""
+    # What an average row gains: as much as lets int16 hold the gains across a row, between resets.
+    gain = 2**13 / (reach + _ROWS_BETWEEN_RESETS + 4)
+    scale = sqrt(gain * 2**16 * (len(chords) - 1) / squares)
+    x1 = y1 = x2 = y2 = broadcast(0.0)
+    for node in range(1, len(chords)):
+        x, y = point_at(segments, node)
+        x, y = _clipped(x * scale), _clipped(y * scale)
+        x1, y1, x2, y2, x3, y3 = x, y, x1 + x, y1 + y, x2 + x, y2 + y
+        set_point(chords, _SPANS * node, as_int16(x1), as_int16(y1))
+        set_point(chords, _SPANS * node + 1, as_int16(x2 * 2**-0.5), as_int16(y2 * 2**-0.5))
+        set_point(chords, _SPANS * node + 2, as_int16(x3 * 3**-0.5), as_int16(y3 * 3**-0.5))
 
 
 @inner_kernel
-def _packed(x: int, y: int) -> Vector:
-    return broadcast((y << 16) | (x & 0xFFFF))
+def _clipped(values: Vector) -> Vector:
+    return minimum(maximum(values, -_LONGEST), _LONGEST)
 
 
 @inner_kernel
-def _relax(best: Vector, before: Vector, mine: Vector, theirs: Vector) -> Vector:
-    """The better of the best gain so far and one more move. Taking 1 from the best counts its age."""
-    return maximum(best - broadcast(1), before + dot_products(mine, theirs))
+def _chords_at(chords: np.ndarray, node: int) -> tuple:
+    first = _SPANS * node
+    return point_at(chords, first), point_at(chords, first + 1), point_at(chords, first + 2)
 
 
 @inner_kernel
-def fill(level: Level, scratch: Scratch, placement: Placement, size: int, band: int) -> float:
-    """Fill the table and return the best gain over `size` segments. `band` is a multiple of `WIDTH`."""
-    chords, (lows, turned, gains, moves) = level.chords, scratch
-    stride, width = chords.shape[2], band + _MARGINS
-    mine = _REACH * placement.one * stride + placement.top
-    theirs = _REACH * placement.other * stride + placement.left
-
-    cosine, sine = int(placement.turn.real * 32767), int(placement.turn.imag * 32767)
-    for_x = _packed(cosine, sine)
-    for_y = _packed(-sine, cosine)
-    half = broadcast(1 << 17)
-    upper = broadcast(-1 << 18)
-    for span in range(_REACH):
-        for node in range(0, size + 1, WIDTH):
-            chord = load(chords, mine + span * stride + node)
-            x, y = dot_products(chord, for_x), dot_products(chord, for_y)
-            x, y = (x + x + half) & upper, (y + y + half) & upper
-            store(turned, span * turned.shape[1] + node, (x >> broadcast(16)) + y)
-
-    for cell in range(0, _KEPT_ROWS * width, WIDTH):
-        store(gains, cell, broadcast(_UNREACHABLE))
-    gains[WIDTH] = 0
-    # Where column 0 of each of the last four rows would be.
-    up1, up2, up3, up4 = WIDTH, WIDTH + 7 * width, WIDTH + 6 * width, WIDTH + 5 * width
-    for row in range(1, size + 1):
-        index = np.uintp(row)  # spares numba its test for a negative index
-        low = lows[index]
-        here = WIDTH + row % _KEPT_ROWS * width - low
-        for column in range(low, low + band, WIDTH):
-            a1, a2 = broadcast(turned[0, index]), broadcast(turned[1, index])
-            a3, a4 = broadcast(turned[2, index]), broadcast(turned[3, index])
-            b1, b2 = load(chords, theirs + column), load(chords, theirs + column + stride)
-            b3, b4 = load(chords, theirs + column + 2 * stride), load(chords, theirs + column + 3 * stride)
-            best = load(gains, up4 + column - 1) + dot_products(a4, b1)
-            best = _relax(best, load(gains, up3 + column - 2), a3, b2)
-            best = _relax(best, load(gains, up2 + column - 3), a2, b3)
-            best = _relax(best, load(gains, up2 + column - 1), a2, b1)
-            best = _relax(best, load(gains, up1 + column - 4), a1, b4)
-            best = _relax(best, load(gains, up1 + column - 2), a1, b2)
-            best = _relax(best, load(gains, up1 + column - 1), a1, b1)
-            store(gains, here + column, (best + broadcast(15)) & broadcast(-16))
-            store(moves, row * band + column - low, best)
-        up1, up2, up3, up4 = here, up1, up2, up3
-    return gains[up1 + size] / _ONE**2
+def _gain(mine: tuple, theirs: tuple) -> Vector:
+    return multiply_high(mine[0], theirs[0]) + multiply_high(mine[1], theirs[1])
 
 
 @inner_kernel
-def backtrack(scratch: Scratch, size: int, band: int, warp: np.ndarray) -> None:
-    """Follow the path that `fill` found, and set `warp` to where it crosses each row, in `PARTS`."""
-    row = column = size
-    while row > 0:
-        move = -scratch.moves[np.uintp(row * band + column - scratch.lows[np.uintp(row)])] & 15
-        for back in range(_REACH):
-            warp[np.uintp(max(row - back, 0))] = PARTS * column - back * _SLOPE[move]
-        row, column = row - _DOWN[move], column - _ACROSS[move]
-    warp[0] = 0
+def fill(table: Table) -> None:
+    """Find the best move into each cell."""
+    mine, theirs, pinned, gains, moves, _ = table
+    rows, cells, width = len(moves) - 1, moves.shape[1], gains.shape[1] * LANES
+    reach = cells // 2
+    for at in range(0, len(gains) * width, LANES):
+        store(gains, at, broadcast(_UNREACHABLE))
+    # Where the first cell of each of the latest rows is.
+    up1, up2, up3, here = LANES, LANES + width, LANES + 2 * width, LANES + 3 * width
+    store(gains, up1 + reach * LANES, broadcast(0))
+    for row in range(1, rows + 1):
+        a1, a2, a3 = _chords_at(mine, row)
+        for cell in range(max(1 - row + reach, 0), min(rows + 1 - row + reach, cells)):
+            at = cell * LANES
+            b1, b2, b3 = _chords_at(theirs, row + cell - reach)
+            tried = (
+                load(gains, up1 + at) + _gain(a1, b1),
+                load(gains, up2 + at - LANES) + _gain(a2, b3),
+                load(gains, up3 + at + LANES) + _gain(a3, b2),
+                load(gains, up1 + at - LANES) + _gain(a1, b2),
+                load(gains, up2 + at + LANES) + _gain(a2, b1),
+            )
+            best, move = tried[0], broadcast(_CODES[0])
+            for number in range(1, len(MOVES)):
+                best, move = maximum(tried[number], best), where(tried[number] > best, _CODES[number], move)
+            store(gains, here + at, best + 1)  # both products were rounded down
+            store(moves, row * cells * LANES + at, move)
+        here, up1, up2, up3 = up3, here, up1, up2
+        held = load(pinned, row * LANES) > 0
+        if row % _ROWS_BETWEEN_RESETS == 0 or anywhere(held):
+            # Only differences between gains matter, so they are counted afresh from the diagonal's.
+            origin = load(gains, up1 + reach * LANES)
+            origin = origin if row % _ROWS_BETWEEN_RESETS == 0 else where(held, origin, 0)
+            diagonal = load(gains, up1 + reach * LANES) - origin
+            for at in range(0, cells * LANES, LANES):
+                for kept in (up1, up2, up3):
+                    store(gains, kept + at, where(held, _UNREACHABLE, load(gains, kept + at) - origin))
+            store(gains, up1 + reach * LANES, diagonal)
 
 
 @inner_kernel
-def inner_along(level: Level, placement: Placement, warp: np.ndarray) -> complex:
-    """The inner product of two curves under a warp, without the turn. Its angle is the best turn.
-
-    A few slopes can only zigzag along the true warp, and that would count as stretching. So the warp
-    is averaged over three rows, and read at every second.
-    """
-    mine, theirs = level.sums[placement.one, placement.top :], level.sums[placement.other, placement.left :]
-    inner, my_square, their_square = 0j, 0.0, 1e-300
-    last_place, last_sum = 0, theirs[0]
-    for row in range(2, level.size + 1, 2):
-        place = warp[row - 1] + warp[row] + warp[row + 1] if row < level.size else 3 * warp[row]
-        node = place // (3 * PARTS)
-        below, above = theirs[np.uintp(node)], theirs[np.uintp(node + 1)]
-        total = below + _times(above - below, (place - node * 3 * PARTS) * (1 / (3 * PARTS)))
-        a = mine[row] - mine[row - 2]
-        b = _times(total - last_sum, _INVERSE_ROOT[np.uintp(place - last_place)])
-        inner += a * b.conjugate()
-        my_square += a.real**2 + a.imag**2
-        their_square += b.real**2 + b.imag**2
-        last_place, last_sum = place, total
-    return _times(inner, 1 / np.sqrt(my_square * their_square + 1e-300))
-
-
-@inner_kernel
-def _times(number: complex, factor: float) -> complex:
-    return complex(number.real * factor, number.imag * factor)
+def backtrack(table: Table) -> None:
+    """Follow the moves that `fill` found back from the last node, and set the path."""
+    moves, cells = table.moves, table.moves.shape[1]
+    offset = move = broadcast(0)
+    for row in range(len(moves) - 1, 0, -1):
+        store(table.path, row * LANES, offset)
+        arriving = broadcast(0)
+        for cell in range(cells):
+            is_here = offset == PARTS * (cell - cells // 2)
+            arriving = where(is_here, load(moves, (row * cells + cell) * LANES), arriving)
+        move = where((move & 3) == 0, arriving, move) - 1
+        offset = offset - (move >> 2)

@@ -6,4 +6,4 @@ from shapedesk.methods.elastic import matching
 
 prepare = partial(matching.prepare, cyclic=True)
 between = matching.between
-warm_up = partial(matching.warm_up, cyclic=True)
+warm_up = matching.warm_up

@@ -6,4 +6,4 @@ from shapedesk.methods.elastic import matching
 
 prepare = partial(matching.prepare, cyclic=False)
 between = matching.between
-warm_up = partial(matching.warm_up, cyclic=False)
+warm_up = matching.warm_up

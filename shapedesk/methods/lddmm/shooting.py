@@ -15,7 +15,9 @@ ones that have no momentum, which are carried along and change nothing.
 import numpy as np
 
 from shapedesk.core.compiled import inner_kernel, kernel
-from shapedesk.methods.simd import WIDTH, Vector, broadcast, load, maximum, multiply_add, store
+from shapedesk.methods.simd import WIDTH, Vector, maximum, multiply_add, store, vectors_of
+
+load, broadcast = vectors_of(WIDTH)
 
 _MAX_ITERATIONS = 60
 _MEMORY = 16

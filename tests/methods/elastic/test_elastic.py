@@ -1,4 +1,7 @@
 import functools
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -8,10 +11,10 @@ from hypothesis import strategies as st
 from shapedesk.analyses.comparing.distances import distances
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Progress
-from shapedesk.methods.elastic import dynamic_programming
+from shapedesk.methods.elastic.dynamic_programming import MOVES
 from shapedesk.methods.elastic.matching import between, prepare
-from shapedesk.methods.elastic.search import MatchArrays, SearchSettings, match_pinned
 from shapedesk.methods.elastic.srvf import polygon_of, project_to_closed, srvf_of
+from shapedesk.methods.elastic.warping import CurvePairs, Round, improved, running_sums
 from shapedesk.methods.registry import METHODS
 from tests.methods.shapes import (
     arc,
@@ -28,9 +31,9 @@ from tests.methods.shapes import (
 )
 
 
-@given(st.integers(0, 9999))
-def test_the_programme_finds_the_best_path(seed):
-    srvfs = srvf_of(np.random.default_rng(seed).normal(size=(2, 14, 2)) @ [1, 1j])
+@given(st.integers(0, 9999), st.integers(1, 6), st.sets(st.integers(1, 23), max_size=2))
+def test_the_programme_finds_the_best_path(seed, reach, pins):
+    srvfs = srvf_of(np.random.default_rng(seed).normal(size=(2, 24, 2)) @ [1, 1j])
 
     def gain(row, column, a, b):
         return (srvfs[0, row - a : row].sum() * srvfs[1, column - b : column].sum().conj()).real / np.sqrt(
@@ -41,25 +44,48 @@ def test_the_programme_finds_the_best_path(seed):
     def best(row, column, only=None):
         if row == column == 0:
             return 0
-        moves = [(a, b) for a, b in dynamic_programming.MOVES if a <= row and b <= column]
+        if abs(column - row) > reach or (row in pins and column != row):
+            return -9
+        if only and abs(only[row] - (column - row)) > 1e-4:
+            return -9
         moves = [
-            (a, b) for a, b in moves if not only or only[row - a] == dynamic_programming.PARTS * (column - b)
+            (a, b) for a, b in MOVES if a <= row and b <= column and not pins & {*range(row - a + 1, row)}
         ]
         return max((best(row - a, column - b, only) + gain(row, column, a, b) for a, b in moves), default=-9)
 
-    level = dynamic_programming.level_of(srvfs, 1, False, 32)
-    found = MatchArrays(np.zeros(1, complex), np.zeros((1, 2), int), np.zeros((1, 15), np.int32))
-    match_pinned(
-        level,
-        level,
-        dynamic_programming.scratch_for(14, 32),
-        SearchSettings(32, 32),
-        np.array([[0, 1]]),
-        False,
-        found,
-        np.array([0, 14]),
+    pinned = np.isin(np.arange(25)[:, None], [0, *pins, 24]).astype(np.int16)
+    pairs, first = (
+        CurvePairs(running_sums(srvfs), np.array([[0], [1]], np.int32), pinned, False),
+        np.array([0]),
     )
-    assert best(14, 14, tuple(found.warps[0])) == pytest.approx(best(14, 14), abs=1e-3)
+    leads, _ = improved(pairs, first, np.zeros((2, 1), np.float32), first, Round(24, reach, 0, smoothing=0))
+    assert best(24, 24, tuple(leads[:, 0])) == pytest.approx(best(24, 24), abs=2e-3)
+
+
+def test_a_distance_does_not_depend_on_the_pairs_beside_it():
+    settings = METHODS["srvf-closed"].settings()
+    curves = [prepare(blob(seed), settings, True) for seed in range(10)]
+    pairs = np.array(np.triu_indices(10, 1))
+    alone = [between(curves, *pair[:, None], settings)[0] for pair in pairs.T]
+    assert between(curves, *pairs, settings).tolist() == alone
+
+
+def test_the_distances_are_the_same_at_the_other_vector_width(tmp_path):
+    script = """
+from shapedesk.methods import simd
+simd.WIDTH = {8: 16, 16: 8}[simd.WIDTH]
+from tests.methods.elastic.test_elastic import some_distances
+print(some_distances())
+"""
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+    printed = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+    assert printed.stdout.strip() == str(some_distances()), printed.stderr
+
+
+def some_distances():
+    settings = METHODS["srvf-closed"].settings()
+    curves = [prepare(blob(seed), settings, True) for seed in range(12)]
+    return between(curves, *np.triu_indices(12, 1), settings).tolist()
 
 
 @given(st.integers(0, 9999))
