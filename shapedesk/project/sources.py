@@ -97,7 +97,7 @@ class FileSource(Source):
         # Emptying a cell takes back only the source's own word.
         base = self.last_given(ours).get(field, EMPTY)
         if base != EMPTY and not text_of(theirs, field) and base != self.digest(ours, field):
-            return base if self._is_by_hand(ours, field) else EMPTY
+            return base if self.is_by_hand(ours, field) else EMPTY
         return base
 
     def is_edited(self, ours: Item, theirs: Item, field: str) -> bool:
@@ -106,7 +106,7 @@ class FileSource(Source):
         if field not in ours.history and field.startswith(COLUMN) and not text_of(ours, field):
             return False  # by far the commonest case: a cell that has always been empty
         is_outranked = _is_outranked(ours, theirs, field)
-        return is_outranked or self._is_by_hand(ours, field) or self._is_outdated(ours, theirs, field)
+        return is_outranked or self.is_by_hand(ours, field) or self._is_outdated(ours, theirs, field)
 
     def advance_base(self, before: Item, after: Item, theirs: Item, fields: Sequence[str]) -> dict[str, Any]:
         history = stamped(before, after, fields_in(values_of(after, fields)), self._token)
@@ -121,9 +121,10 @@ class FileSource(Source):
         }
         return {"bases": {self.key: _written(said)}}
 
-    def _is_by_hand(self, item: Item, field: str) -> bool:
+    def is_by_hand(self, item: Item, field: str) -> bool:
+        """Whether a field's value may be a person's own."""
         if field == STATUS:
-            return any(self._is_by_hand(item, each) for each in (REVIEW, EXCLUSION, PART))
+            return any(self.is_by_hand(item, each) for each in (REVIEW, EXCLUSION, PART))
         now = digest_of(item, field)
         if now != last_imported(item, field):
             return True
@@ -176,11 +177,11 @@ class ExportSource(FileSource):
             return base != self.digest(ours, field)
         is_as_exported = self.was_exported(ours.id, field, text_of(theirs, field))
         if ours.id in self._fingerprints and not is_as_exported:  # both changed it, or the column is new
-            return bool(text_of(ours, field)) or self._is_by_hand(ours, field)
+            return bool(text_of(ours, field)) or self.is_by_hand(ours, field)
         is_outdated = (
             text_of(theirs, field) and _has_held(ours, theirs, field) and field not in self.last_given(ours)
         )
-        return bool(is_outdated) or self._is_by_hand(ours, field)
+        return bool(is_outdated) or self.is_by_hand(ours, field)
 
     def advance_base(self, before: Item, after: Item, theirs: Item, fields: Sequence[str]) -> dict[str, Any]:
         edited = {

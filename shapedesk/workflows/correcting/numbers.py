@@ -15,6 +15,7 @@ from shapedesk.project.fields import OUTLINE, digest
 from shapedesk.project.history import new_token, stamps_of
 from shapedesk.project.item import UNSURE, Item, Review
 from shapedesk.workflows.columns import moved_proposals
+from shapedesk.workflows.correcting.numbered_cells import under_new_number
 
 _ID = "id"  # in an object's history: the ids that it has had
 _LONGEST = 40
@@ -59,11 +60,16 @@ def renumber(
         review = Review.UNREVIEWED if is_flagged_for_it else item.review
         item = replace(item, quality=float(traced.quality), reasons=tuple(traced.reasons), review=review)
         collection = replace(collection, items={**collection.items, id: item})
-    if new not in collection.items:
-        return with_ids(collection, {id: new}, f"Renumber {id} as {new}")
-    if not swaps or collection.items[new].photo != item.photo:
+    holder = collection.items.get(new)
+    if holder and (not swaps or holder.photo != item.photo):
         raise ShapedeskError(f"{new} is taken. Choose another number.")
-    return with_ids(collection, {id: new, new: id}, f"Swap the numbers of {id} and {new}")
+    moved = {id: under_new_number(collection, item, holder)}
+    if holder:
+        moved[new] = under_new_number(collection, holder, item)
+    collection = replace(collection, items={**collection.items, **moved})
+    if holder:
+        return with_ids(collection, {id: new, new: id}, f"Swap the numbers of {id} and {new}")
+    return with_ids(collection, {id: new}, f"Renumber {id} as {new}")
 
 
 def with_ids(

@@ -9,7 +9,7 @@ from shapedesk.cli.app import app
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.project.edit import Edit
 from shapedesk.project.project import Project
-from shapedesk.workflows.columns import is_proposed_in, propose
+from shapedesk.workflows.columns import is_proposed_in, propose, set_cells
 from shapedesk.workflows.correcting.numbers import id_with_number, renumber
 from shapedesk.workflows.correcting.review import awaits_review, mark
 from shapedesk.workflows.correcting.vessels import count_handles, switch_vessels
@@ -104,6 +104,28 @@ def test_numbers_outlast_another_import_and_the_catalogue_joins_on_them(project,
         zip(NOTES, "BAD", strict=True)
     )
     assert is_proposed_in(project, "ware", project.items["plate-9"])
+
+
+def test_a_catalogues_cells_stay_with_the_number_and_typed_ones_with_the_object(project, tmp_path):
+    rows = (
+        "id;class;site;ware / plate-1;cup;A;red / plate-2;jug;B;red / plate-3;urn;C;red / plate-9;pan;D;red"
+    )
+    bring(project, catalogue := table(tmp_path / "finds.csv", rows))
+    bring(project, table(tmp_path / "pages.csv", f"file;drawn / {project.items['plate-1'].photo.path};Li"))
+    project.apply(set_cells(project, ["plate-1"], "ware", "grey"))
+
+    def said():
+        return {
+            id[-1]: (each.label, *map(each.columns.get, ("site", "ware", "drawn")))
+            for id, each in project.items.items()
+        }
+
+    give(project, 1, 2)
+    give(project, 3, 9)
+    swapped = {"1": ("cup", "A", "red", "Li"), "2": ("jug", "B", "grey", "Li")}
+    assert said() == swapped | {"1": ("cup", "A", None, "Li"), "9": (None, None, None, "Li")}
+    assert not bring(project, catalogue).conflicts
+    assert said() == swapped | {"9": ("pan", "D", "red", "Li")}
 
 
 def test_a_merge_neither_undoes_nor_doubles_a_renumbering_and_hands_it_on(project, theirs):
