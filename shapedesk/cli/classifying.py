@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from shapedesk.cli.analyses import with_figure_flags
-from shapedesk.cli.console import ProjectPath, open_project, output_option, progress_bar, say
+from shapedesk.cli.console import PerSpecimen, ProjectPath, open_project, output_option, progress_bar, say
 from shapedesk.cli.study import with_study
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import count
@@ -32,10 +32,13 @@ def classify(
     sheet: Annotated[
         Path | None, typer.Option(metavar="SHEET.pdf", help="Draw each fragment on its parallels, on A4.")
     ] = None,
+    per_specimen: PerSpecimen = False,
 ) -> None:
     """Propose a class for every object. No class changes."""
     from shapedesk.workflows.export import check_target, export_objects, guard
 
+    if per_specimen and not output:
+        raise typer.BadParameter("--per-specimen is for the table. Name its file with -o.")
     if output:
         guard(selection.project, output)
     if sheet:
@@ -47,7 +50,7 @@ def classify(
     print(f"{result.summary}\nProposed a class for {count(len(waiting), 'object')} without one.")
     if output:
         with progress_bar() as progress:
-            export_objects(selection.project, output, result.predictions, progress=progress)
+            export_objects(selection.project, output, result.predictions, progress, per_specimen=per_specimen)
         print(f"Wrote {output}.")
     if sheet:
         with progress_bar() as progress:

@@ -14,6 +14,9 @@ from shapedesk.core.progress import Progress, ProgressStatus
 if TYPE_CHECKING:
     from shapedesk.project.project import Project
 
+PerSpecimen = Annotated[
+    bool, typer.Option("--per-specimen", help="Write one row for all the views of an object.")
+]
 ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project file.", show_default=False)]
 
 

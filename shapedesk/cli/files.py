@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from shapedesk.cli.changes import finish
-from shapedesk.cli.console import ProjectPath, offer_either_face, open_project, progress_bar, say
+from shapedesk.cli.console import PerSpecimen, ProjectPath, offer_either_face, open_project, progress_bar, say
 from shapedesk.core.wording import count
 from shapedesk.workflows.importing.options import ImportOptions, Winner
 
@@ -121,6 +121,7 @@ def export(
     print_scale: Annotated[
         str | None, typer.Option(metavar="N", help="3 or 1:3, for a plate of sections at a third.")
     ] = None,
+    per_specimen: PerSpecimen = False,
 ) -> None:
     """Write objects (.csv, .xlsx), outlines (.csv, .tps, .svg, .png masks) or sections (.csv, .pdf, .svg)."""
     from shapedesk.workflows.export import export_objects, export_outlines
@@ -128,10 +129,12 @@ def export(
 
     if (print_scale and what != "sections") or (points and what == "sections"):
         raise typer.BadParameter("--points is for outlines, and --print-scale for sections.")
+    if per_specimen and what != "objects":
+        raise typer.BadParameter("--per-specimen is for objects.")
     opened = open_project(project)
     with progress_bar() as progress:
         if what == "objects":
-            export_objects(opened, output, progress=progress)
+            export_objects(opened, output, progress=progress, per_specimen=per_specimen)
         elif what == "sections":
             export_sections(opened, output, print_scale, progress)
         else:

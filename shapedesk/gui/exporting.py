@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QWidget
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.parameters import Parameter
 from shapedesk.core.progress import Progress
+from shapedesk.core.wording import count
 from shapedesk.figures.options import FIGURE_PARAMETERS, ROUND_RATIOS
 from shapedesk.formats.writing import safe_name
-from shapedesk.gui.basics import column
+from shapedesk.gui.basics import column, label
 from shapedesk.gui.dialogs import Dialog, ask_save, tell
 from shapedesk.gui.document import Document
 from shapedesk.project.project import Project
@@ -28,6 +29,15 @@ _OUTLINE_KINDS = {
     ".svg": "Drawing",
     ".png": "A folder of masks",
 }
+_ROW_PARAMETERS = (
+    Parameter(
+        "rows",
+        "One row for",
+        "A specimen's row has one prediction, and the measurements of its views combined, with their spread.",
+        "views",
+        choices={"views": "Each view", "specimens": "Each specimen, with its views combined"},
+    ),
+)
 _SECTION_KINDS = {"plates": {".pdf": "PDF", ".svg": "Drawing"}, "table": {".csv": "Table of points"}}
 _SECTION_PARAMETERS = (
     Parameter(
@@ -87,6 +97,37 @@ def export_figure(parent: QWidget, document: Document, name: str, write: Callabl
 
 
 def export_object_table(parent: QWidget, document: Document) -> None:
+    """Ask what a row is to be, if some specimen has several views, and then where."""
+
+    def look(project: Project, progress: Progress) -> list[list[str]]:
+        from shapedesk.workflows.specimens import view_groups
+
+        return view_groups(project)
+
+    def ask(groups: list[list[str]]) -> None:
+        from shapedesk.gui.widgets.parameter_form import ParameterForm
+
+        if not groups:
+            _export_rows(parent, document, per_specimen=False)
+            return
+        dialog = Dialog(parent, "Export objects", "Choose where…")
+        form = ParameterForm(_ROW_PARAMETERS, document.options.of("objects"))
+
+        def go_on() -> None:
+            document.options.keep("objects", _ROW_PARAMETERS, form.values())
+            _export_rows(parent, document, form.values().get("rows") == "specimens")
+
+        text = (
+            f"{sum(map(len, groups)):,} of the objects are views or copies of "
+            f"{count(len(groups), 'specimen')}. Only a table with a row for each view can be imported again."
+        )
+        dialog.accepted.connect(go_on)
+        dialog.show_with(column(label(text, wrap=True), form))
+
+    document.run("look for views", look, ask)
+
+
+def _export_rows(parent: QWidget, document: Document, per_specimen: bool) -> None:
     """Predictions are those of the study on show. They are made if some object of it has no class."""
 
     def write(project: Project, path: Path, progress: Progress) -> None:
@@ -102,9 +143,9 @@ def export_object_table(parent: QWidget, document: Document) -> None:
                 result = classify(project, progress=progress, study=selection)
         except ShapedeskError as error:
             progress.remark(f"It has no predictions. {error}")
-        export_objects(project, path, result and result.predictions, progress)
+        export_objects(project, path, result and result.predictions, progress, per_specimen=per_specimen)
 
-    export(parent, document, "objects", TABLE_KINDS, write)
+    export(parent, document, "specimens" if per_specimen else "objects", TABLE_KINDS, write)
 
 
 def export_outline_file(parent: QWidget, document: Document) -> None:

@@ -83,6 +83,8 @@ def export_objects(
     path: str | Path,
     predictions: "Mapping[str, Predicted] | None" = None,
     progress: Progress = QUIET,
+    *,
+    per_specimen: bool = False,
 ) -> None:
     """Write a row for each object, with its class, measurements and the catalogue's columns.
 
@@ -96,12 +98,16 @@ def export_objects(
         Those of a result of `classify`. An object that they lack has no prediction.
     progress
         Reports on the work, and cancels it.
+    per_specimen
+        Write one row for all the views and copies of a specimen, with their measurements combined and the
+        spread of each. Such a table cannot be imported again.
     """
     from shapedesk.workflows.object_table import object_table
+    from shapedesk.workflows.specimen_table import specimen_table
 
     path = Path(path)
     suffix = check_target(project, path, TABLE_SUFFIXES)
-    table = object_table(project, predictions, progress)
+    table = (specimen_table if per_specimen else object_table)(project, predictions, progress)
     if suffix == ".xlsx":
         write_workbook(path, table.header, table.rows, numeric=table.catalogue)
     else:

@@ -1,9 +1,10 @@
 """The table with a row for each object."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from itertools import chain
+from typing import Any, NamedTuple, Protocol
 
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.extraction.recipe import Recipe
@@ -62,6 +63,22 @@ class Predicted(Protocol):
     def fit(self) -> Fitted | None: ...
 
 
+class Measure(NamedTuple):
+    """A column of measurements."""
+
+    name: str
+    unit: str  # of length. `CAPACITY` has none, since it is always in litres
+
+    @property
+    def header(self) -> str:
+        power = POWERS.get(self.name, 1)
+        return f"{self.name}_{self.unit}{power if power > 1 else ''}" if self.unit else self.name
+
+
+Measured = dict[Measure, float]
+Columns = dict[str, list[Any]]  # by header
+
+
 @dataclass(frozen=True)
 class ObjectTable:
     header: list[str]
@@ -92,46 +109,65 @@ def measurements(item: Item) -> dict[str, float]:
     return measure(item.outline, is_vessel, item.scale or 1.0)
 
 
+def measured_cells(item: Item) -> Measured:
+    """An object's measurements as every table has them."""
+    return {
+        Measure(name, "" if name == CAPACITY else unit_of(item)): rounded(value)
+        for name, value in measurements(item).items()
+    }
+
+
+def rounded(value: float) -> float:
+    return float(f"{value:.7g}")
+
+
+def measures_in(measured: Iterable[Iterable[Measure]]) -> list[Measure]:
+    """The columns for these cells. Each unit has its own, so that pixels and centimetres never mix."""
+    present = dict.fromkeys(chain.from_iterable(measured))
+    units = dict.fromkeys(each.unit for each in present)
+    ordered = (*(Measure(name, unit) for unit in units for name in POWERS), Measure(CAPACITY, ""))
+    return [each for each in ordered if each in present]
+
+
 def object_table(
     project: Project, predictions: Mapping[str, Predicted] | None = None, progress: Progress = QUIET
 ) -> ObjectTable:
-    items = list(project.items.values())
-    measured = list(_measured(items, progress))
-    # Each unit has its own columns, so that pixels and centimetres are never averaged together.
-    present = {key for values in measured for key in values}
-    units = dict.fromkeys(unit_of(item) for item in items)
-    keys = [(name, unit) for unit in units for name in POWERS if (name, unit) in present]
-    predictions = predictions or {}
-    has_study = any(each.study for each in predictions.values())
-    has_capacity = any(name == CAPACITY for name, _ in present)
-    fits = [_fit_cells(item, predictions.get(item.id)) for item in items]
-    fit_names = dict.fromkeys(name for cells in fits for name in cells)
-    header = [
-        *_LEADING,
-        *fit_names,
-        *[_STUDY] * has_study,
-        *(f"{name}_{unit}{POWERS[name] if POWERS[name] > 1 else ''}" for name, unit in keys),
-        *[CAPACITY] * has_capacity,
-        PART,
-        FINGERPRINT,
-        IMAGE,
+    items, names, measured = list(project.items.values()), column_names(project), []
+    progress.begin("Measuring", len(items))
+    for item in items:
+        measured.append(measured_cells(item))
+        progress.advance()
+    computed = {
+        **leading_columns(items, [(predictions or {}).get(item.id) for item in items]),
+        **{each.header: [cells.get(each) for cells in measured] for each in measures_in(measured)},
+        PART: [str(item.part) for item in items],
+        FINGERPRINT: [fingerprint(item, names) for item in items],
+        IMAGE: [item.photo.path if item.photo else "" for item in items],
+    }
+    catalogue = {name: [item.columns.get(name, "") for item in items] for name in names}
+    return table_of(project, computed, catalogue)
+
+
+def leading_columns(items: Sequence[Item], predictions: Sequence[Predicted | None]) -> Columns:
+    """All that stands before the measurements: the id, the class, the prediction and the status."""
+    pairs = list(zip(items, predictions, strict=True))
+    rows, fits = [_leading(*pair) for pair in pairs], [_fit_cells(*pair) for pair in pairs]
+    studies = [each.study if each else "" for each in predictions]
+    return {
+        **{name: [row[at] for row in rows] for at, name in enumerate(_LEADING)},
+        **{name: [fit.get(name) for fit in fits] for name in dict.fromkeys(chain.from_iterable(fits))},
+        **({_STUDY: studies} if any(studies) else {}),
+    }
+
+
+def table_of(project: Project, computed: Columns, catalogue: Columns) -> ObjectTable:
+    """The computed columns and then the catalogue's, which are renamed where they could be mistaken."""
+    header, units = list(computed), set(map(unit_of, project.items.values()))
+    own = [
+        name + OWN if name in header or catalogue_name(name, [*header, name], units) != name else name
+        for name in catalogue
     ]
-    names = column_names(project)
-    rows = [
-        [
-            *_leading(item, predictions.get(item.id)),
-            *map(fit.get, fit_names),
-            *[predictions[item.id].study if item.id in predictions else ""] * has_study,
-            *(values.get(key) for key in keys),
-            *[values.get((CAPACITY, unit_of(item)))] * has_capacity,
-            str(item.part),
-            fingerprint(item, names),
-            item.photo.path if item.photo else "",
-            *(item.columns.get(name, "") for name in names),
-        ]
-        for item, values, fit in zip(items, measured, fits, strict=True)
-    ]
-    own = [name + OWN if catalogue_name(name, [*header, name], units) != name else name for name in names]
+    rows = [list(row) for row in zip(*computed.values(), *catalogue.values(), strict=True)]
     return ObjectTable(header + own, rows, range(len(header), len(header) + len(own)))
 
 
@@ -153,13 +189,6 @@ def catalogue_name(name: str, header: Sequence[str], units: Collection[str]) -> 
     if name in _OWN_NAMES or (measurement and (is_before_image or measurement[2] in (*units, "l"))):
         return None
     return name.removesuffix(OWN)
-
-
-def _measured(items: list[Item], progress: Progress) -> Iterator[dict[tuple[str, str], float]]:
-    progress.begin("Measuring", len(items))
-    for item in items:
-        yield {(name, unit_of(item)): float(f"{value:.7g}") for name, value in measurements(item).items()}
-        progress.advance()
 
 
 def _leading(item: Item, prediction: Predicted | None) -> list[Any]:

@@ -63,6 +63,14 @@ def view_groups(project: Project) -> list[list[str]]:
     return [ids for ids in members.values() if len(ids) > 1]
 
 
+def without_copies(items: Sequence[Item]) -> list[Item]:
+    """The first of each set of objects that are the same photograph or outline."""
+    if len(items) < 2:
+        return list(items)
+    links = [[_shape(item.outline) for item in items], [item.copy_of or item.id for item in items]]
+    return [items[first] for first in dict.fromkeys(linked(len(items), links))]
+
+
 def join(project: Project, ids: Iterable[str]) -> Edit:
     """Make these objects, and those that they are already grouped with, count as one."""
     keys = specimen_keys(project)

@@ -27,6 +27,8 @@ def import_catalogue(file: KnownFile, sheets: Sequence[Sheet], options: ImportOp
     """Merge a catalogue's sheets. Any question is raised before the first row is merged."""
     merge = file.session.merge
     joins = join_sheets(sheets, merge.items.values(), options)
+    for join in joins:
+        exported.refuse_specimen_table(join, file.session.project)
     objects = [_objects(file, join, options) for join in joins]
     joined = JoinReport(joins[0], objects[0])
     if not any(map(any, objects)):

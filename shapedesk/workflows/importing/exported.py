@@ -4,19 +4,38 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import folded
 from shapedesk.formats import dates, numbers
 from shapedesk.project.fields import CLASS, COLUMN, NOTE, STATUS, text_of
 from shapedesk.project.item import Item
+from shapedesk.project.project import Project
 from shapedesk.project.sources import ExportSource, id_letters
 from shapedesk.workflows.importing.join import Join
 from shapedesk.workflows.importing.matching import Objects
 from shapedesk.workflows.object_table import FINGERPRINT, IMAGE, OWN, catalogue_name, unit_of
+from shapedesk.workflows.specimen_table import (
+    SEPARATOR,
+    VIEW_IDS,
+    class_of,
+    is_specimen_column,
+    joined,
+)
+from shapedesk.workflows.specimens import view_groups
 
 _DAY_AND_MONTH = re.compile(r"\d{1,4}[-/.]\d\d?|\d\d?[-/.]\d{4}")  # which a spreadsheet takes for a date
 _AS_DATE = re.compile(
     r"\d\d?[-. ]+[^\W\d]{3,4}\.?|[^\W\d]{3,4}[-. ]+\d\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d-\d\d"
 )
+
+
+def refuse_specimen_table(join: Join, project: Project) -> None:
+    """Refuse a table with a row for each specimen, whose cells would all go to one of its views."""
+    if FINGERPRINT not in join.names and (_has_specimen_columns(join) or _has_joined_cells(join, project)):
+        raise ShapedeskError(
+            f"{join.sheet.place} has one row for each specimen, with the cells of its views combined, so it "
+            "cannot be imported. To edit objects in a spreadsheet, export them with a row for each view."
+        )
 
 
 def fields_of(join: Join, items: Collection[Item]) -> dict[str, int]:
@@ -77,6 +96,27 @@ def without_respellings(
             text = present if is_same or _is_respelt(present, text) else text
         restored[field] = text
     return restored
+
+
+def _has_specimen_columns(join: Join) -> bool:
+    computed = join.names[: join.names.index(IMAGE)] if IMAGE in join.names else join.names
+    return any(map(is_specimen_column, computed)) if join.is_export else {"id", VIEW_IDS} <= set(computed)
+
+
+def _has_joined_cells(join: Join, project: Project) -> bool:
+    """Whether a cell lists those of several views, which tells even once the computed columns are deleted."""
+    rows = [(join.ids(cells), {cell for cell in cells if SEPARATOR in cell}) for _, cells in join.rows]
+    if not any(listing for _, listing in rows):
+        return False
+    joined_cells: dict[str, set[str]] = {}
+    for ids in view_groups(project):
+        views = list(map(project.item, ids))
+        own = [(view.label or "", view.note, *view.columns.values()) for view in views]
+        names = {name for view in views for name in view.columns}
+        texts = {class_of(views), joined(view.note for view in views)}
+        texts |= {joined(view.columns.get(name, "") for view in views) for name in names}
+        joined_cells |= dict.fromkeys(ids, texts.difference(*own))
+    return any(listing & joined_cells.get(id, set()) for ids, listing in rows for id in ids)
 
 
 def _is_respelt(exported: str, text: str) -> bool:
