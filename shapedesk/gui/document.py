@@ -32,6 +32,7 @@ _SYNC_MILLISECONDS = 3000
 class Document(QObject):
     changed = Signal(object)  # Changes
     selection_changed = Signal()
+    classified = Signal()  # `classification` is another
     editor_requested = Signal()
     page_requested = Signal(str)
     analysis_requested = Signal(str)  # by its command

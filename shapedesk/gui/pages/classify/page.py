@@ -136,6 +136,8 @@ class ClassifyPage(Page):
     def _take_result(self) -> None:
         earlier, result = self.document.classification, self.result
         self.document.classification = result
+        if result is not earlier:
+            self.document.classified.emit()
         self.summary.setText(sentences(result.summary.replace("\n", " "), *result.notes) if result else "")
         self._show()
         if result and result is not earlier:

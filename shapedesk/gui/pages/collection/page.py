@@ -1,9 +1,7 @@
 """See every object, search and filter them, and give them classes."""
 
-from collections.abc import Callable
-from typing import Any
-
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QSlider, QStackedWidget
 
 from shapedesk.core.errors import ShapedeskError
@@ -25,7 +23,9 @@ from shapedesk.gui.document import Document
 from shapedesk.gui.page import Page
 from shapedesk.gui.pages.collection.class_list import ClassList
 from shapedesk.gui.pages.collection.commands import SelectionCommands
+from shapedesk.gui.pages.collection.computed import Computed
 from shapedesk.gui.pages.collection.table import ObjectTableView
+from shapedesk.gui.pages.collection.table_model import Column
 from shapedesk.gui.theme import icon
 from shapedesk.gui.widgets.filter_button import FilterButton
 from shapedesk.gui.widgets.gallery import Gallery
@@ -34,7 +34,7 @@ from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item
 from shapedesk.workflows.faces import switch_faces
 from shapedesk.workflows.filters import STATUSES, passing, statuses_of
-from shapedesk.workflows.search import ORDERS, column_order, search
+from shapedesk.workflows.search import ORDERS, search
 
 _ORDERS = {"By class": "class", "By id": "id", "Worst outline first": "quality", "As imported": "import"}
 
@@ -43,9 +43,11 @@ class CollectionPage(Page):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.ids: list[str] = []
+        self._sorting: tuple[Column, bool] | None = None  # the last column asked for, and whether it falls
+        self._computed = Computed(document, self)
         self.gallery, self.table, self.empty = (
             Gallery(document),
-            ObjectTableView(document),
+            ObjectTableView(document, self._computed),
             EmptyState("image-multiple-outline"),
         )
         self._views = QStackedWidget()
@@ -60,7 +62,9 @@ class CollectionPage(Page):
             if document.project.settings.get("synthetic")
             else ""
         )
-        body = column(self._top_bar(), self._sample_note, self._views, self._bottom_bar(), margin=10)
+        self.outdated = Banner()
+        notes = self._sample_note, self.outdated
+        body = column(self._top_bar(), *notes, self._views, self._bottom_bar(), margin=10)
         self.setLayout(row(self._side_panel(), body, spacing=0))
 
         for view in (self.gallery, self.table):
@@ -68,6 +72,7 @@ class CollectionPage(Page):
             view.customContextMenuRequested.connect(self._show_menu)
         self.classes.filter_changed.connect(self._show)
         self.table.order_requested.connect(self._order_by_column)
+        self._computed.changed.connect(self._take_computed)
         document.selection_changed.connect(self._count)
         document.jobs.changed.connect(self._explain_emptiness)
 
@@ -105,7 +110,10 @@ class CollectionPage(Page):
         self.filter = FilterButton(self.document, "Filter")
         self.filter.changed.connect(self._show)
         self.order = choice(dict(_ORDERS), self._show, "The order of the objects")
-        self.as_table = action(self, "Table", self._show, "T", "table", "Show the catalogue's columns")
+        self.order.setMaximumWidth(170)
+        self.as_table = action(
+            self, "Table", self._show, "T", "table", "Show predictions, measurements and the catalogue"
+        )
         self.as_table.setCheckable(True)
         add_folder = action(
             self,
@@ -123,11 +131,14 @@ class CollectionPage(Page):
             "file-plus-outline",
             "Import a catalogue, outline files or single pictures",
         )
+        self._measurements = tool_button(self.table.show_measurements)
+        self._measurements.hide()
         return row(
             self.search,
             self.filter,
             self.status,
             self.order,
+            self._measurements,
             *(tool_button(each, True) for each in (self.as_table, add_folder, add_files)),
         )
 
@@ -151,13 +162,22 @@ class CollectionPage(Page):
         return row(self.class_button, *commands, STRETCH, self.counted, 8, self._table_tools, self._size)
 
     def refresh(self, changes: Changes) -> None:
+        if changes:
+            self._computed.doubt()
         if changes.touch("label"):
             self.classes.fill()
         self.upright.setChecked(self.document.project.upright)
         self.either_face.setChecked(self.document.project.pose.either_face)
         self._show()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if not event.spontaneous():
+            self._computed.follow(False)
+
     def _show(self) -> None:
+        is_table, sorting = self.as_table.isChecked(), self._chosen_sorting
+        self._computed.follow(is_table or bool(sorting and sorting[0].is_computed))
         status, passes = self.status.currentData(), self.classes.passes()
         try:
             filtered = passing(self.document.project, self.filter.conditions)
@@ -168,29 +188,49 @@ class CollectionPage(Page):
             for item in self.document.items.values()
             if passes(item) and item.id in filtered and (not status or status in statuses_of(item))
         ]
-        self.ids = [item.id for item in sorted(search(items, self.search.text()), key=self._order())]
-        is_table = self.as_table.isChecked()
+        self.ids = [item.id for item in self._ordered(search(items, self.search.text()))]
         view = self.table if is_table else self.gallery
         view.show_ids(self.ids)
+        self.table.mark_order(sorting)
         self._views.setCurrentWidget(view if self.ids else self.empty)
         self._size.setVisible(not is_table)
         self._table_tools.setVisible(is_table)
+        self._measurements.setVisible(is_table)
         self._explain_emptiness()
+        self._explain_predictions()
         self._count()
 
-    def _order(self) -> Callable[[Item], Any]:
-        name = self.order.currentData()
-        return (
-            ORDERS[name]
-            if self.order.currentIndex() < len(_ORDERS)
-            else column_order(self.document.items.values(), name)
-        )
+    @property
+    def _chosen_sorting(self) -> tuple[Column, bool] | None:
+        return self._sorting if self.order.currentIndex() == len(_ORDERS) else None
 
-    def _order_by_column(self, name: str) -> None:
+    def _ordered(self, items: list[Item]) -> list[Item]:
+        if sorting := self._chosen_sorting:
+            return self.table.objects.ordered(items, *sorting)
+        return sorted(items, key=ORDERS[self.order.currentData()])
+
+    def _order_by_column(self, chosen: Column) -> None:
+        """Asking for the same column again turns the order round."""
+        self._sorting = chosen, self._chosen_sorting == (chosen, False)
         self.order.removeItem(len(_ORDERS))
-        self.order.addItem(f"By {name}", name)
+        self.order.addItem(f"By {chosen.title}")
         self.order.setCurrentIndex(len(_ORDERS))
         self._show()
+        self.table.scrollToTop()
+
+    def _take_computed(self) -> None:
+        """Rows are sorted only once all are measured, so that they do not move under the mouse."""
+        if (sorting := self._chosen_sorting) and sorting[0].is_computed and not self._computed.is_measuring:
+            self._show()
+        self._explain_predictions()
+
+    def _explain_predictions(self) -> None:
+        is_outdated = self.as_table.isChecked() and self._computed.is_outdated
+        self.outdated.say(
+            "The predictions are out of date, so they are not shown." * is_outdated,
+            "Go to Classify",
+            lambda: self.document.page_requested.emit("Classify"),
+        )
 
     def _selected(self) -> list[str]:
         shown = self.document.items.keys() & self.ids if self.document.selection else ()

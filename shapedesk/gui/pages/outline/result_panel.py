@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from shapedesk.formats.drawings import fitted
-from shapedesk.geometry.measurements import POWERS, unit_of
+from shapedesk.geometry.measurements import unit_of
 from shapedesk.gui.basics import STRETCH, column, label, row, tip
+from shapedesk.gui.measurement_names import HINTS, NAMES
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.theme import colours
 from shapedesk.gui.thumbnails import polygon
@@ -18,19 +19,6 @@ from shapedesk.workflows import object_table
 from shapedesk.workflows.object_table import CAPACITY
 
 _SIDE = 66
-_NAMES = {name: name.capitalize() for name in POWERS} | {
-    "rim_diameter": "Rim ⌀",
-    "foot_diameter": "Foot ⌀",
-    "greatest_diameter": "Widest ⌀",
-    "wall_thickness": "Wall",
-    "volume": "Outside volume",
-    CAPACITY: "Capacity",
-}
-_HINTS = {
-    "wall_thickness": "The wall's median thickness",
-    "volume": "Of the solid that the outside sweeps, with the walls and the foot",
-    CAPACITY: "What the vessel holds, up to the level at which it would spill",
-}
 _OF_SILHOUETTES = ("width", "area", "perimeter")  # which nobody asks of a section
 _MILLISECONDS = 250
 
@@ -40,14 +28,14 @@ class ResultPanel(QWidget):
         super().__init__()
         self.editor = editor
         self.silhouette, self.unscaled = _Silhouette(), label(role="muted")
-        self.names = {name: label(text, "muted") for name, text in _NAMES.items()}
-        self.values = {name: label() for name in _NAMES}
-        for name, hint in _HINTS.items():
+        self.names = {name: label(text, "muted") for name, text in NAMES.items()}
+        self.values = {name: label() for name in NAMES}
+        for name, hint in HINTS.items():
             self.names[name].setToolTip(tip(hint))
         grid = QGridLayout()
         grid.setSpacing(1)
         grid.setHorizontalSpacing(6)
-        for number, name in enumerate(_NAMES):
+        for number, name in enumerate(NAMES):
             grid.addWidget(self.names[name], number, 0)
             grid.addWidget(self.values[name], number, 1, Qt.AlignmentFlag.AlignRight)
         heading = row(label("Measurements", "heading"), STRETCH, self.unscaled)
@@ -74,7 +62,7 @@ class ResultPanel(QWidget):
         if shown == self.silhouette.item:
             return
         measured = object_table.measurements(shown)
-        for name in _NAMES:
+        for name in NAMES:
             is_shown = name in measured and not (shown.section and name in _OF_SILHOUETTES)
             self.names[name].setVisible(is_shown)
             self.values[name].setVisible(is_shown)
