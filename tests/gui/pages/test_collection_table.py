@@ -94,7 +94,7 @@ def test_the_ids_stay_in_sight_beside_their_rows(user, empty_project):
     user.click_row(table, 50, column=12)
     assert table.pinned.isVisible() and table.pinned.rowAt(100) == table.rowAt(100) > 0
     user.click(table.pinned.viewport(), QPoint(10, 100))
-    assert user.document.selection == [f"p{table.rowAt(100)}"]
+    assert user.document.selection == [f"p{table.rowAt(100)}"] and table.pinned.isVisible()
 
 
 @pytest.fixture

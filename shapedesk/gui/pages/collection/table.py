@@ -1,6 +1,7 @@
 """The collection as a table, in which the catalogue's columns are added and edited."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QTableView
@@ -127,6 +128,13 @@ class ObjectTableView(QTableView):
                 selection_of(self, ids, self._document.selection), flags.ClearAndSelect | flags.Rows
             )
             self._is_following = False
+
+    def scrollTo(self, index: Any, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible) -> None:
+        """An id is always in sight, so a click on one leaves the other columns where they are."""
+        across = self.horizontalScrollBar().value()
+        super().scrollTo(index, hint)
+        if index.column() == 0:
+            self.horizontalScrollBar().setValue(across)
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are shortcuts here."""
