@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.table
 
-A stall is the longest time between two beats of a timer: by the clock, and as CPU time of the window's thread.
+A stall is the longest time between two beats of a timer: by the clock, and as the window's own CPU time.
 """
 
 import os

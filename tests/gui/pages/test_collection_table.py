@@ -124,13 +124,13 @@ def test_predictions_that_are_out_of_date_go_and_undo_brings_them_back(user, cla
     before = shown(classified, "Predicted")
     user.document.edit(Edit.of("Note", ["f3-1"], note="chipped"))
     user.settle()
-    assert shown(classified, "Predicted") == before and not classified.outdated.isVisible()
+    assert shown(classified, "Predicted") == before and not classified.remark.isVisible()
     user.document.edit(Edit.of("Class", ["f3-1"], label="<b>5"))
     user.settle()
-    assert not any(shown(classified, "Predicted").values()) and classified.outdated.isVisible()
+    assert not any(shown(classified, "Predicted").values()) and classified.remark.isVisible()
     user.key("Ctrl+Z")
     user.settle()
-    assert shown(classified, "Predicted") == before and not classified.outdated.isVisible()
+    assert shown(classified, "Predicted") == before and not classified.remark.isVisible()
 
 
 def test_the_export_offers_a_row_for_each_specimen_where_there_are_views(user, page, tmp_path):

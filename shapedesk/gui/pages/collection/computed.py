@@ -42,8 +42,8 @@ class Computed(QObject):
         document.classified.connect(self._take_classification)
 
     @property
-    def is_measuring(self) -> bool:
-        return bool(self._waiting)
+    def unmeasured(self) -> int:
+        return len(self._waiting)
 
     def measurement(self, id: str, measure: Measure) -> float | None:
         """None if the object has no such measurement, or has changed since it was measured."""
@@ -79,7 +79,7 @@ class Computed(QObject):
     def _find_measures(self) -> None:
         """While objects are being measured, columns only come."""
         layouts = dict.fromkeys(tuple(cells) for _, cells in self._measured.values())
-        self.measures = measures_in([self.measures * self.is_measuring, *layouts])
+        self.measures = measures_in([self.measures * bool(self._waiting), *layouts])
 
     def _measure(self) -> None:
         ids = islice(chain((id for id in self.first() if id in self._waiting), self._waiting), _MOST)

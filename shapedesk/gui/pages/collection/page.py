@@ -37,6 +37,7 @@ from shapedesk.workflows.filters import STATUSES, passing, statuses_of
 from shapedesk.workflows.search import ORDERS, search
 
 _ORDERS = {"By class": "class", "By id": "id", "Worst outline first": "quality", "As imported": "import"}
+_MEASURED_AT_ONCE = 200  # so few take too short a time to speak of
 
 
 class CollectionPage(Page):
@@ -62,8 +63,8 @@ class CollectionPage(Page):
             if document.project.settings.get("synthetic")
             else ""
         )
-        self.outdated = Banner()
-        notes = self._sample_note, self.outdated
+        self.remark = Banner()
+        notes = self._sample_note, self.remark
         body = column(self._top_bar(), *notes, self._views, self._bottom_bar(), margin=10)
         self.setLayout(row(self._side_panel(), body, spacing=0))
 
@@ -197,7 +198,7 @@ class CollectionPage(Page):
         self._table_tools.setVisible(is_table)
         self._measurements.setVisible(is_table)
         self._explain_emptiness()
-        self._explain_predictions()
+        self._explain_computed()
         self._count()
 
     @property
@@ -220,17 +221,19 @@ class CollectionPage(Page):
 
     def _take_computed(self) -> None:
         """Rows are sorted only once all are measured, so that they do not move under the mouse."""
-        if (sorting := self._chosen_sorting) and sorting[0].is_computed and not self._computed.is_measuring:
+        if (sorting := self._chosen_sorting) and sorting[0].is_computed and not self._computed.unmeasured:
             self._show()
-        self._explain_predictions()
+        self._explain_computed()
 
-    def _explain_predictions(self) -> None:
-        is_outdated = self.as_table.isChecked() and self._computed.is_outdated
-        self.outdated.say(
-            "The predictions are out of date, so they are not shown." * is_outdated,
-            "Go to Classify",
-            lambda: self.document.page_requested.emit("Classify"),
-        )
+    def _explain_computed(self) -> None:
+        sorting, left = self._chosen_sorting, self._computed.unmeasured
+        if sorting and sorting[0].measure and left > _MEASURED_AT_ONCE:
+            self.remark.say(f"The objects will be sorted once the last {left:,} are measured.")
+        elif self.as_table.isChecked() and self._computed.is_outdated:
+            text = "The predictions are out of date, so they are not shown."
+            self.remark.say(text, "Go to Classify", lambda: self.document.page_requested.emit("Classify"))
+        else:
+            self.remark.say("")
 
     def _selected(self) -> list[str]:
         shown = self.document.items.keys() & self.ids if self.document.selection else ()

@@ -12,7 +12,7 @@ from shapedesk.gui.document import Document
 from shapedesk.gui.pages.collection.computed import Computed
 from shapedesk.gui.pages.collection.pinned_column import PinnedColumn
 from shapedesk.gui.pages.collection.split_dialog import SplitDialog
-from shapedesk.gui.pages.collection.table_model import Column, Kind, ObjectModel
+from shapedesk.gui.pages.collection.table_model import Column, ColumnKind, ObjectModel
 from shapedesk.gui.widgets.gallery import selected_in, selection_of
 from shapedesk.gui.widgets.scale_dialog import ScaleDialog
 from shapedesk.workflows import columns
@@ -96,7 +96,7 @@ class ObjectTableView(QTableView):
         for place, at in enumerate(sorted(range(len(shown)), key=lambda at: shown[at].kind)):
             header.moveSection(header.visualIndex(at), place)
             header.setSectionHidden(
-                at, shown[at].kind == Kind.MEASURE and not self.show_measurements.isChecked()
+                at, shown[at].kind == ColumnKind.MEASURE and not self.show_measurements.isChecked()
             )
             header.resizeSection(at, self._widths.get(shown[at]) or self._fitting(shown[at]))
         self._is_arranging = False
@@ -106,7 +106,7 @@ class ObjectTableView(QTableView):
         sample = [*self._on_show(), *ids[:: 1 + len(ids) // _SAMPLE]]
         texts = {f"{column.title} ▲", *(self.objects.text(id, column)[:_WIDEST] for id in sample)}
         width = max(map(self.fontMetrics().horizontalAdvance, texts)) + _PADDING
-        width += _MARKER * (column.kind in (Kind.CLASS, Kind.PREDICTED))
+        width += _MARKER * (column.kind in (ColumnKind.CLASS, ColumnKind.PREDICTED))
         return min(_WIDEST, max(width, _NARROWEST_EDITABLE * column.is_editable))
 
     def _keep_width(self, at: int, old: int, width: int) -> None:
@@ -163,7 +163,7 @@ class ObjectTableView(QTableView):
         chosen = self.objects.columns[at] if at >= 0 else None
         if chosen:
             action(menu, "Sort by this column", lambda: self.order_requested.emit(chosen))
-        if chosen and chosen.kind == Kind.CATALOGUE:
+        if chosen and chosen.kind == ColumnKind.CATALOGUE:
             name, ids = chosen.title, self.selected
 
             def fill(text: str) -> None:

@@ -26,7 +26,7 @@ from shapedesk.workflows.object_table import Measure
 from shapedesk.workflows.search import ORDERS, column_order
 
 
-class Kind(IntEnum):
+class ColumnKind(IntEnum):
     """In the order in which they are shown."""
 
     ID = auto()
@@ -40,21 +40,26 @@ class Kind(IntEnum):
 
 
 class Column(NamedTuple):
-    kind: Kind
+    kind: ColumnKind
     title: str
     measure: Measure | None = None
 
     @property
     def is_editable(self) -> bool:
-        return self.kind in (Kind.CLASS, Kind.NOTE, Kind.CATALOGUE)
+        return self.kind in (ColumnKind.CLASS, ColumnKind.NOTE, ColumnKind.CATALOGUE)
 
     @property
     def is_computed(self) -> bool:
-        return self.kind in (Kind.PREDICTED, Kind.CONFIDENCE, Kind.MEASURE)
+        return self.kind in (ColumnKind.PREDICTED, ColumnKind.CONFIDENCE, ColumnKind.MEASURE)
 
 
-_FIXED = [Column(kind, kind.name.capitalize()) for kind in (Kind.ID, Kind.CLASS, Kind.STATUS, Kind.NOTE)]
-_PREDICTIONS = [Column(kind, kind.name.capitalize()) for kind in (Kind.PREDICTED, Kind.CONFIDENCE)]
+_FIXED = [
+    Column(kind, kind.name.capitalize())
+    for kind in (ColumnKind.ID, ColumnKind.CLASS, ColumnKind.STATUS, ColumnKind.NOTE)
+]
+_PREDICTIONS = [
+    Column(kind, kind.name.capitalize()) for kind in (ColumnKind.PREDICTED, ColumnKind.CONFIDENCE)
+]
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _LEFT, _RIGHT = (
@@ -83,7 +88,7 @@ class ObjectModel(QAbstractTableModel):
 
     def show(self, ids: Sequence[str]) -> None:
         names = columns.column_names(self._document.project)
-        own = [*_FIXED, *(Column(Kind.CATALOGUE, name) for name in names)]
+        own = [*_FIXED, *(Column(ColumnKind.CATALOGUE, name) for name in names)]
         if list(ids) != self.ids or own != [each for each in self.columns if not each.is_computed]:
             self.beginResetModel()
             self.ids, self.columns = list(ids), [*own, *self._computed_columns()]
@@ -116,8 +121,8 @@ class ObjectModel(QAbstractTableModel):
         def by_value(item: Item) -> Any:
             return natural_order(each) if isinstance(each := values[item.id], str) else each
 
-        key = ORDERS["id"] if column.kind == Kind.ID else by_value
-        if column.kind == Kind.CATALOGUE:
+        key = ORDERS["id"] if column.kind == ColumnKind.ID else by_value
+        if column.kind == ColumnKind.CATALOGUE:
             key = column_order(items, column.title)
         filled = sorted(
             (item for item in items if values[item.id] not in ("", None)), key=key, reverse=falling
@@ -130,19 +135,25 @@ class ObjectModel(QAbstractTableModel):
         if column.is_computed:
             if not (found := self._computed.predictions.get(id)):
                 return None
-            return found.label if column.kind == Kind.PREDICTED else float(found.confidence)
+            return found.label if column.kind == ColumnKind.PREDICTED else float(found.confidence)
         if not (item := self._document.items.get(id)):
             return None
-        if column.kind == Kind.CATALOGUE:
+        if column.kind == ColumnKind.CATALOGUE:
             return item.columns.get(column.title, "")
-        if column.kind == Kind.STATUS:
+        if column.kind == ColumnKind.STATUS:
             return ", ".join(statuses_of(item))
-        return id if column.kind == Kind.ID else item.note if column.kind == Kind.NOTE else item.label or ""
+        return (
+            id
+            if column.kind == ColumnKind.ID
+            else item.note
+            if column.kind == ColumnKind.NOTE
+            else item.label or ""
+        )
 
     def text(self, id: str, column: Column) -> str:
         if not isinstance(value := self.value(id, column), float):
             return value or ""
-        if column.kind == Kind.CONFIDENCE:
+        if column.kind == ColumnKind.CONFIDENCE:
             return ", ".join(filter(None, (caution(self._computed.predictions[id]), percent(value))))
         return f"{value:,.{max(0, 3 - math.floor(math.log10(abs(value) or 1)))}f}"  # four figures at least
 
@@ -172,9 +183,9 @@ class ObjectModel(QAbstractTableModel):
         if value == self.data(index):
             return False
         project, ids, column = self._document.project, [self.ids[index.row()]], self.columns[index.column()]
-        if column.kind == Kind.CLASS:
+        if column.kind == ColumnKind.CLASS:
             edit = assign(project, ids, value)
-        elif column.kind == Kind.NOTE:
+        elif column.kind == ColumnKind.NOTE:
             edit = Edit.of("Edit a note", ids, note=value)
         else:
             edit = columns.set_cells(project, ids, column.title, value)
@@ -183,11 +194,11 @@ class ObjectModel(QAbstractTableModel):
 
     def _computed_columns(self) -> list[Column]:
         has_predictions = bool(self._computed.predictions) or self._computed.is_outdated
-        measures = (Column(Kind.MEASURE, _title(each), each) for each in self._computed.measures)
+        measures = (Column(ColumnKind.MEASURE, _title(each), each) for each in self._computed.measures)
         return [*_PREDICTIONS * has_predictions, *measures]
 
     def _marker(self, id: str, column: Column) -> Any:
-        label = column.kind in (Kind.CLASS, Kind.PREDICTED) and self.text(id, column)
+        label = column.kind in (ColumnKind.CLASS, ColumnKind.PREDICTED) and self.text(id, column)
         return marker(style) if label and (style := self._document.styles.get(label)) else None
 
     def _colour(self, id: str, column: Column) -> QColor | None:
@@ -195,7 +206,7 @@ class ObjectModel(QAbstractTableModel):
         return QColor(colours().muted) if self._computed.is_checking and column in _PREDICTIONS else None
 
     def _hint(self, id: str, column: Column) -> str | None:
-        if column.kind == Kind.CONFIDENCE and (found := self._computed.predictions.get(id)):
+        if column.kind == ColumnKind.CONFIDENCE and (found := self._computed.predictions.get(id)):
             return tip(EXPLANATIONS.get(caution(found), "How often a prediction like this one is right"))
         value = self.value(id, column)
         if isinstance(value, float):
@@ -209,4 +220,4 @@ def _title(measure: Measure) -> str:
 
 
 def _alignment(column: Column) -> Qt.AlignmentFlag:
-    return _RIGHT if column.kind in (Kind.MEASURE, Kind.CONFIDENCE) else _LEFT
+    return _RIGHT if column.kind in (ColumnKind.MEASURE, ColumnKind.CONFIDENCE) else _LEFT
