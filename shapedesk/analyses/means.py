@@ -1,7 +1,7 @@
 """The mean shapes of classes or of chosen objects, and their most and least typical members."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Unpack
 
@@ -22,6 +22,7 @@ from shapedesk.figures.palette import COLOURS, UNCLASSED
 from shapedesk.figures.sheets import Panel, grid, plate
 from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.pose import Pose
+from shapedesk.geometry.procrustes import facing_alike
 from shapedesk.methods.means import Mean, karcher_mean, linear_mean
 from shapedesk.methods.registry import AUTO, METHODS, Settings, method_named, rotates
 from shapedesk.project.item import Item
@@ -218,6 +219,9 @@ def _averaged(
                 selection.drawn,
             )
         )
+    if settings["mirror"]:
+        outlines = facing_alike([mean.outline for mean in means])
+        means = [replace(mean, outline=each) for mean, each in zip(means, outlines, strict=True)]
     return Means(selection, kind, means, methods_used={} if kind == LINEAR else {kind: settings})
 
 

@@ -49,7 +49,7 @@ def parallels_chart(
     overlays = {}
     for name, each in parallels.items():
         laid = overlaid(selection, item, each)
-        overlays[f"{name} (mirrored)".lstrip() if laid.is_mirrored else name] = laid
+        overlays[f"{name or 'Parallel'} (mirrored)" if laid.is_mirrored else name] = laid
     return overlay_chart(title, overlays)
 
 

@@ -174,6 +174,16 @@ class Alignment:
         return self.lie(curves, self.closed)
 
 
+def facing_alike(outlines: Sequence[Outline]) -> list[Outline]:
+    """To be shown side by side: those that face the other way from most, as they lie, are mirrored."""
+    if len({each.closed for each in outlines}) > 1:
+        return list(outlines)
+    faces = _Faces.of(outlines, 100, rotate=False, mirror=True)
+    _, are_mirrored = faces.chosen(Facing.of(_exemplars([faces], False), outlines[0].closed, False))
+    are_odd = are_mirrored != (are_mirrored.mean() > 0.5)
+    return [mirrored(each) if is_odd else each for each, is_odd in zip(outlines, are_odd, strict=True)]
+
+
 def _exemplars(chunks: Sequence[_Faces], rotate: bool) -> np.ndarray:
     """A sample that is chosen by shape, so that the order of the outlines has no say."""
     ranked = sorted(

@@ -11,9 +11,10 @@ from shapedesk.analyses.report import methods_paragraphs
 from shapedesk.cli.app import app
 from shapedesk.geometry.outline import signed_area
 from shapedesk.geometry.pose import Pose
+from shapedesk.geometry.snapping import snap_off
 from shapedesk.methods.faces import mixes_faces
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import Item
+from shapedesk.project.item import Item, Part
 from shapedesk.project.project import Project
 from tests.methods.shapes import blob, circle, closed, curve_of, gap, hook, moved, opened, turned_over, vase
 
@@ -43,6 +44,12 @@ def test_a_mean_keeps_its_asymmetry_and_shows_the_commoner_face(make, kind, most
     assert gap(mean.outline.points, outlines[0]) < 0.12
     assert gap(mean.outline.points, turned_over(outlines[0])) > 0.4
     assert signed_area(mean.outline.points) > 0 and mean.distances.max() < 0.25
+
+
+def test_the_means_of_classes_face_the_same_way(make):
+    project = make("m", [*HOOKS[:9], *map(turned_over, HOOKS[:9])], either_face=True)
+    first, second = shapedesk.mean_shapes(project, "linear").means
+    assert gap(first.outline.points, second.outline) < 0.01
 
 
 @pytest.mark.parametrize("method", ["eigenshapes", "fourier", "silhouette", "tangent-closed", "tangent-open"])
@@ -95,6 +102,14 @@ def test_an_overlay_is_mirrored_only_where_that_helps_and_is_allowed(make):
     assert laid.is_mirrored and laid.gaps.max() < 0.003
     assert not overlaid(select(project), *items[2:]).is_mirrored
     assert overlaid(select(project, parameters={"mirror": False}), *items[:2]).gaps.max() > 0.02
+
+
+def test_a_snapped_fragment_is_turned_over_to_fit(make):
+    project = make("m", HOOKS, either_face=True)
+    piece = turned_over(snap_off(HOOKS[0], 0.2, np.random.default_rng(0)).outline)
+    project.apply(Edit("Add", added=(Item("piece", piece, part=Part.FRAGMENT),)))
+    best = shapedesk.classify(project, "procrustes").predictions["piece"].fit.matches[0]
+    assert np.linalg.det(best.placement) < 0
 
 
 def test_the_switch_puts_results_out_of_date_and_is_in_the_methods(make):

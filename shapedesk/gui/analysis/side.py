@@ -77,6 +77,7 @@ class SidePanel(QFrame):
             )
         )
         self.setFixedWidth(_WIDTH)
+        self.gallery.setMinimumHeight(20)  # so that a notice still fits on a small screen
 
     def show_legend(self, keys: Sequence[Key]) -> None:
         model, place, self._keys = self.legend.model(), self.legend.verticalScrollBar().value(), list(keys)
