@@ -125,7 +125,7 @@ def column(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
 
 
 def frame(layout: QLayout, role: str = "") -> QFrame:
-    """Roles: panel, card, drop, banner."""
+    """Roles: panel, card, chosen, drop, banner."""
     made = QFrame()
     made.setProperty("role", role)
     made.setLayout(layout)

@@ -18,6 +18,7 @@ from shapedesk.gui.importing.import_dialog import ImportDialog
 from shapedesk.gui.importing.outcome import IMPORT, PROBLEMS_SHOWN, announce, store
 from shapedesk.gui.importing.question_dialog import QuestionDialog
 from shapedesk.gui.jobs import Jobs, Request
+from shapedesk.gui.page_registry import import_pages
 from shapedesk.gui.workspace import Workspace
 from shapedesk.project.project import Project
 from shapedesk.workflows.importing.options import ImportOptions
@@ -75,16 +76,14 @@ class ImportFlow:
         elif not paths:
             tell(
                 window,
-                "This looks like a catalogue. Import the photographs or outlines first, and then add it.",
+                "This looks like a catalogue. Import the pictures or outlines first, and then add it.",
             )
         elif not (found.survey.photographs or found.survey.data):
-            nothing = (
-                f"There are no photographs, plates or outlines in {some([path.name for path in paths])}."
-            )
+            nothing = f"There are no pictures, plates or outlines in {some([path.name for path in paths])}."
             tell(window, "\n\n".join([nothing, *found.survey.refused[:PROBLEMS_SHOWN]]))
         else:
             dialog = ImportDialog(
-                window, found, document.project if document else None, suggested_project(paths)
+                window, self._jobs, found, document.project if document else None, suggested_project(paths)
             )
             dialog.accepted.connect(lambda: self._begin(dialog.options(), dialog.target))
             if found.pictures and not found.is_of_documents:
@@ -171,6 +170,7 @@ class ImportFlow:
 
 
 def _show_sections(found: Preview, progress: Progress) -> bool:
+    import_pages(progress)
     from shapedesk.workflows.importing.plates import show_sections
 
     return show_sections([each.path for each in found.survey.without_documents().photographs], progress)

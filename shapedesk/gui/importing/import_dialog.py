@@ -1,4 +1,4 @@
-"""Shows the classes that an import will make, and asks what only the user knows."""
+"""Asks what the pictures show, with a preview of the outlines and the classes that an import will make."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,18 +10,24 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QListView, QWidget
 from shapedesk.core.errors import WrongCall
 from shapedesk.core.wording import count, listed, natural_order, some
 from shapedesk.formats.images import is_document, is_pdf
-from shapedesk.gui.basics import button, choice, column, label, row, switch, viewing
+from shapedesk.gui.basics import STRETCH, button, choice, column, label, row, switch, viewing
 from shapedesk.gui.dialogs import Dialog, ask_save
+from shapedesk.gui.importing.subjects import Subjects
+from shapedesk.gui.importing.trial_strip import TrialStrip
+from shapedesk.gui.jobs import Jobs
 from shapedesk.project.project import SUFFIX, Project
 from shapedesk.workflows.importing.options import ImportOptions
 from shapedesk.workflows.importing.preview import Preview
 from shapedesk.workflows.importing.survey import Survey
 
+_WIDTH = 880
 _UNITS = {"Not stated": None, "Millimetres": "mm", "Centimetres": "cm", "Metres": "m", "Inches": "in"}
 
 
 class ImportDialog(Dialog):
-    def __init__(self, parent: QWidget, found: Preview, project: Project | None, target: Path) -> None:
+    def __init__(
+        self, parent: QWidget, jobs: Jobs, found: Preview, project: Project | None, target: Path
+    ) -> None:
         super().__init__(parent, "Import", "Import")
         self.setMinimumWidth(560)
         self.target = target
@@ -39,27 +45,27 @@ class ImportDialog(Dialog):
         self.classes = QStringListModel(self)
         self._classes_heading = label(wrap=True)
         self._class_list = viewing(QListView(), self.classes)
-        self._class_list.setMaximumHeight(170)
+        self._class_list.setFixedHeight(4 * self.fontMetrics().height() + 8)
 
-        self.sections = switch(
-            "These are section drawings of pottery",
-            "Find each vessel's section, axis and printed number. A page may hold one or many.",
-        )
-        self.sections.setChecked(found.is_of_documents)
+        self.subjects, self.trial = Subjects(photographs), TrialStrip(jobs)
+        self.sections, self.vessel = self.subjects.sections, self.subjects.vessels
+        are_vessels = bool(project and project.vessel)
+        plain_guess = self.vessel if are_vessels else self.subjects.objects
+        (self.sections if found.is_of_documents else plain_guess).setChecked(True)
+        if are_vessels:
+            self.subjects.objects.setEnabled(False)
+            self.subjects.objects.setToolTip(
+                "This is a project of vessels. Its Outline page can change that."
+            )
         self.pages = QLineEdit(placeholderText="All, or such as 3-7, 12")
-        self.bar_length = QLineEdit(placeholderText="Such as 5 cm. Leave it empty to see the bars first")
-        self.print_scale = QLineEdit(placeholderText="Such as 1:3, if the pages have their true size")
+        self.bar_length = QLineEdit(placeholderText="Such as 5 cm, or empty to be asked")
+        self.print_scale = QLineEdit(placeholderText="Such as 1:3, on pages of true size")
         self._plate_form = QFormLayout()
-        self._plate_form.setContentsMargins(26, 0, 0, 0)
         self._plate_form.addRow("Pages", self.pages)
         self._plate_form.addRow("Length of the scale bar", self.bar_length)
         self._plate_form.addRow("Scale of the print", self.print_scale)
         self.problem = label(role="warning", wrap=True)
 
-        self.vessel = switch(
-            "These are vessels: remove their handles",
-            "Remove handles, straighten, and make each outline symmetric.",
-        )
         self.upright = switch(
             "They all stand the right way up", "Outlines are then never turned to fit each other."
         )
@@ -69,9 +75,6 @@ class ImportDialog(Dialog):
             self.either_face.setEnabled(False)
         self.split = switch("A picture holds several objects", "Take every object on a plate or a tray.")
         self.is_open = switch("The coordinates are open curves", "Such as profiles, whose ends do not meet.")
-        if project and project.vessel:  # it holds for the whole project, and is switched off on its pages
-            self.vessel.setChecked(True)
-            self.vessel.setEnabled(False)
 
         self.unit = choice(dict(_UNITS))
         headers: dict[str, object] = {"Find it by its header": None, **{name: name for name in found.headers}}
@@ -87,10 +90,18 @@ class ImportDialog(Dialog):
             if is_shown:
                 form.addRow(text, field)
         self.heading = label(role="title")
-        body = column(self.heading, form, self._classes_heading, self._class_list)
+        body = column(self.heading)
+        self.trial.hide()
+        classes = column(form, self._classes_heading, self._class_list, STRETCH)
         if photographs or found.has_outlines:
-            boxes = (self.vessel, self.upright, self.either_face, self.split, self.is_open)
-            body.addLayout(column(self.sections, self._plate_form, *boxes, self.problem))
+            self.setFixedWidth(_WIDTH)
+            boxes = (self.split, self.upright, self.either_face, self.is_open)
+            halves = row(column(self._plate_form, *boxes, self.problem, STRETCH), classes, spacing=24)
+            halves.setStretch(0, 1)
+            halves.setStretch(1, 1)
+            body.addLayout(column(self.subjects, self.trial, halves, spacing=12))
+        else:
+            body.addLayout(classes)
         self._place = label(role="muted", wrap=True)
         if project is None:
             self._keep_in(target)
@@ -101,14 +112,15 @@ class ImportDialog(Dialog):
         self.show_with(body)
         self._follow_choices()
         self._is_proposing = True
-        self.sections.clicked.connect(lambda: setattr(self, "_is_proposing", False))
-        for box in (self.sections, self.vessel):
-            box.toggled.connect(self._follow_choices)
+        self.subjects.clicked.connect(lambda: setattr(self, "_is_proposing", False))
+        self.subjects.changed.connect(self._follow_choices)
+        self.split.toggled.connect(self._check)
+        self.finished.connect(self.trial.stop)
         for typed in (self.pages, self.bar_length, self.print_scale):
             typed.textChanged.connect(self._check)
 
     def propose_sections(self, are_drawn: bool) -> None:
-        """Tick the box for drawings, unless the user has chosen meanwhile."""
+        """Choose drawings, unless the user has chosen meanwhile."""
         if are_drawn and self._is_proposing and not (self.split.isChecked() or self._is_vessel_chosen):
             self.sections.setChecked(True)
 
@@ -123,7 +135,7 @@ class ImportDialog(Dialog):
             pages=pages,
             bar_length=bar_length,
             print_scale=print_scale,
-            vessel=self._is_vessel_chosen and not are_drawn,
+            vessel=self._is_vessel_chosen,
             upright=self.upright.isChecked(),
             either_face=self.either_face.isChecked() and not are_drawn,
             split=self.split.isChecked() and not are_drawn,
@@ -140,7 +152,8 @@ class ImportDialog(Dialog):
 
     @property
     def _is_vessel_chosen(self) -> bool:
-        return self.vessel.isChecked() and self.vessel.isEnabled()
+        """Whether the user makes this a project of vessels, which it was not."""
+        return self.vessel.isChecked() and not (self._project and self._project.vessel)
 
     @property
     def _is_level_chosen(self) -> bool:
@@ -156,7 +169,6 @@ class ImportDialog(Dialog):
             self._plate_form.setRowVisible(self.bar_length, are_drawn and bool(pictures))
             self._plate_form.setRowVisible(self.print_scale, are_drawn and any(map(is_document, pictures)))
             for box, applies in (
-                (self.vessel, True),
                 (self.upright, True),
                 (self.either_face, True),
                 (self.split, bool(pictures)),
@@ -167,21 +179,38 @@ class ImportDialog(Dialog):
         if is_upright or not self.upright.isEnabled():
             self.upright.setChecked(is_upright)
         self.upright.setEnabled(not is_upright)
-        self.heading.setText(_counted(pictures, are_drawn) or count(len(self._survey.data), "file"))
+        self.heading.setText(_counted(pictures) or count(len(self._survey.data), "file"))
         self._list_classes()
         self._check()
-        QTimer.singleShot(0, self, self.adjustSize)  # once the layouts have taken that in
+        QTimer.singleShot(0, self, self._fit)  # once the layouts have taken that in
+
+    def _fit(self) -> None:
+        """`adjustSize` would stop at two thirds of the screen, and squeeze the preview."""
+        self.resize(self.width(), self.heightForWidth(self.width()))
 
     def _check(self) -> None:
         is_empty = not (self._survey.photographs or self._survey.data)
-        problem = "The PDF and SVG files of a folder are read only as section drawings." * is_empty
+        problem = "The PDF and SVG files of a folder are read only as drawings of sections." * is_empty
         try:
-            self.options()
+            self._show_trial(self.options())
         except WrongCall as error:
             problem = str(error)
         self.problem.setText(problem)
         self.problem.setHidden(not problem)
         self.confirm.setEnabled(not problem)
+
+    def _show_trial(self, options: ImportOptions) -> None:
+        """Pictures that come with outlines are not traced, so there is nothing to try."""
+        files = [each.path for each in self._survey.photographs if not self._found.has_outlines]
+        self.trial.setVisible(bool(files))
+        if files:
+            tracing = ImportOptions(
+                sections=options.sections,
+                vessel=self.vessel.isChecked(),
+                split=options.split,
+                pages=options.pages,
+            )
+            self.trial.show_trial(files, tracing)
 
     def _list_classes(self) -> None:
         sizes = self._survey.classes(self.level.currentData())
@@ -212,7 +241,8 @@ class ImportDialog(Dialog):
         self._place.setText(f"{verb} {target}. Your own files are never changed.")
 
 
-def _counted(pictures: Sequence[Path], are_drawn: bool) -> str:
-    image = "picture" if are_drawn else "photograph"
-    kinds = Counter(f"{each.suffix[1:].upper()} file" if is_document(each) else image for each in pictures)
+def _counted(pictures: Sequence[Path]) -> str:
+    kinds = Counter(
+        f"{each.suffix[1:].upper()} file" if is_document(each) else "picture" for each in pictures
+    )
     return listed([count(number, kind) for kind, number in kinds.most_common()])

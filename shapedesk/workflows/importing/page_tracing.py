@@ -88,6 +88,11 @@ def traced_pages(
                     ) from error
 
 
+def traced_alone(page: ImagePage, options: ImportOptions, progress: Progress) -> TracedPage:
+    """What a page would give to an empty project."""
+    return _trace(_PageTask(page, None, options, options.vessel), progress)
+
+
 def _workers(pages: Sequence[ImagePage], allows_processes: bool) -> tuple[int, bool]:
     """How many workers the memory allows, and whether they are processes.
 

@@ -53,4 +53,41 @@ def test_photographs_with_a_report_among_them_stay_photographs(user, tmp_path, e
     user.drop(tmp_path / "in")
     dialog = user.dialog(ImportDialog)
     user.settle()
-    assert (dialog.heading.text(), dialog.sections.isChecked()) == ("1 photograph", False)
+    assert (dialog.heading.text(), dialog.sections.isChecked()) == ("1 picture", False)
+
+
+def findings(user, dialog):
+    user.settle()
+    return {tile.tried.name: tile.tried.finding for tile in dialog.trial.tiles if tile.isVisible()}
+
+
+def test_the_preview_follows_the_answer_and_stores_nothing(user, tmp_path, empty_project):
+    book = printed(tmp_path / "b.pdf", plate(bowls("1", "2")), prose(), plate(bowls("3")))
+    user.open(empty_project)
+    user.drop(book)
+    dialog = user.dialog(ImportDialog)
+    assert findings(user, dialog) == {
+        "b.pdf p. 1": "2 sections",
+        "b.pdf p. 2": "No section found",
+        "b.pdf p. 3": "1 section",
+    }
+    assert dialog.height() < 700
+    dialog.pages.setText("3")
+    user.press("Objects", dialog)
+    assert findings(user, dialog)["b.pdf p. 3"].startswith("1 outline")
+    assert not (dialog.options().sections or empty_project.items)
+
+
+def test_the_preview_comes_round_to_every_picture_and_survives_a_bad_one(user, tmp_path, empty_project):
+    names = {photograph(tmp_path / "in" / f"{seed}.png", seed=seed).name for seed in range(5)}
+    (tmp_path / "in" / "bad.png").write_bytes(b"no picture")
+    user.open(empty_project)
+    user.drop(tmp_path / "in")
+    dialog = user.dialog(ImportDialog)
+    first = findings(user, dialog)
+    user.press("Try others", dialog)
+    assert first | findings(user, dialog) == dict.fromkeys(names, "1 outline") | {
+        "bad.png": "It cannot be read"
+    }
+    user.press("Try others", dialog)
+    assert findings(user, dialog) == first
