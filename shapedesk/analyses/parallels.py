@@ -158,5 +158,6 @@ def object_for(selection: Selection, query: str | Path | Item) -> Item:
     if isinstance(query, Path):
         from shapedesk.workflows.lone_picture import read_photograph
 
-        return read_photograph(selection.project, query, may_be_section=bool(selection.shape))
+        has_sections = any(item.section for item in (*selection.items.values(), *selection.known.values()))
+        return read_photograph(selection.project, query, may_be_section=has_sections)
     return query if isinstance(query, Item) else selection.project.item(query)

@@ -22,6 +22,7 @@ from shapedesk.extraction.recipe import Bridge, Recipe
 from shapedesk.extraction.result import Extraction
 from shapedesk.extraction.sections.assembly import assemble, section_of_ring
 from shapedesk.extraction.vessels.bridges import apply_bridges, bridges_overlap
+from shapedesk.extraction.vessels.silhouette import handles_among, with_handles
 from shapedesk.extraction.vessels.wall import Wall, shorter_side, steady_axis, steady_wall, wall_of
 from shapedesk.geometry.axes import (
     MIRROR,
@@ -57,6 +58,7 @@ class Traced(NamedTuple):
     penalties: Sequence[Penalty] = ()
     precision: float = 0.0  # how far the outline may stray from the contour to save points
     axis: SymmetryAxis | None = None  # that of a section drawing, whose shape has no handles
+    handles: Sequence[np.ndarray] = ()  # rings round those that such a drawing shows
 
 
 def correct(outline: Outline, recipe: Recipe, like: Extraction | None = None) -> Extraction:
@@ -111,7 +113,7 @@ def apply_corrections(
     ]
     bridges = (*automatic, *recipe.bridges)
     ring, curves, pieces = apply_bridges(ring, holes, bridges)
-    ring = _without_self_crossings(ring)
+    ring = bridged = _without_self_crossings(ring)
     for path in recipe.redrawn:
         ring = _without_self_crossings(replace_stretch(ring, path, True))
     is_left = lying_on([ring, wall.ring] if wall else [ring], ON_CONTOUR * size)
@@ -123,7 +125,8 @@ def apply_corrections(
         or lying_on([ring], ON_CONTOUR * size)(evenly(curves[at], 50, False)).mean() > 0.2
     ]
     bridges, curves = tuple(bridges[at] for at in shown), tuple(curves[at] for at in shown)
-    ring = _smooth(ring, recipe.smoothing, True)
+    body, ring = ring, _smooth(ring, recipe.smoothing, True)
+    precision = max(traced.precision, 0.0003 * size)
 
     outline = Outline(np.roll(ring, -int(ring[:, 1].argmax()), axis=0))
     result = Extraction(outline, 1.0, (), np.eye(3), raw, ring, holes, bridges, curves, (*removed, *pieces))
@@ -139,8 +142,14 @@ def apply_corrections(
             side = shorter_side(ring, curves, axis, side) if is_corrected or like else side
         result = _symmetrise(result, axis, side)
         penalties += vessel_penalties(wall.ring, wall.curves, axis, bool(recipe.axis))
+        if not like:  # what follows the mouse is never stored
+            handles = handles_among([*traced.handles, *pieces], removed, body, axis)
+            whole = _smooth(with_handles(body, bridged, handles), recipe.smoothing, True)
+            whole = transformed(whole, result.transform)
+            whole = np.roll(whole, -int(whole[:, 1].argmax()), axis=0)
+            result = replace(result, silhouette=Outline.of(_decimate(without_repeats(whole, True), precision)))
     quality, reasons = quality_score(outstanding(penalties, is_left) if is_corrected or wall else penalties)
-    outline = Outline.of(_decimate(result.outline.points, max(traced.precision, 0.0003 * size)))
+    outline = Outline.of(_decimate(result.outline.points, precision))
     return _apply_pose(replace(result, outline=outline, quality=quality, reasons=reasons), recipe, landmarks)
 
 
@@ -199,6 +208,8 @@ def _apply_pose(result: Extraction, recipe: Recipe, given: Sequence[Landmark]) -
     if recipe.flip or recipe.rotation:
         pose = rotation_about(centre_of(outline.points, outline.closed), recipe.rotation, recipe.flip)
         outline, transform = Outline.of(transformed(outline.points, pose), outline.closed), pose @ transform
+        if result.silhouette:
+            result = replace(result, silhouette=Outline.of(transformed(result.silhouette.points, pose)))
     moved = result.contour is not result.traced or recipe.flip or recipe.rotation
     places = {name: snap(outline, transformed(at, transform)) if moved else at for name, *at in given}
     for name, rule in ((START, recipe.start_rule), (END, recipe.end_rule)):

@@ -33,6 +33,7 @@ def extract(
 
     Two things make it quick enough to follow the mouse. A `draft` is traced coarsely, and an earlier
     extraction given as `like` lends its automatic axis and bridges, so that they are not sought again.
+    A vessel then gets no silhouette.
     """
     if recipe.section:
         return assemble(_section(picture, recipe, draft), recipe)
@@ -120,7 +121,7 @@ def _chosen_blob(picture: Picture, blobs: Blobs, recipe: Recipe) -> tuple[int, f
 def _trace(picture: Picture, blobs: Blobs, recipe: Recipe, draft: bool) -> Traced:
     index, rival = _chosen_blob(picture, blobs, recipe)
     if not recipe.section and (vessel := drawn_vessel(picture, recipe, blobs.polygon(index))):
-        return Traced(vessel.shape, penalties=[vessel.penalty], precision=0.2, axis=vessel.axis)
+        return Traced(vessel.shape, (), [vessel.penalty], 0.2, vessel.axis, vessel.handles)
     shape = _refine_blob(picture, blobs, blobs.polygon(index), draft)
     if share := recipe.confines:  # refining must not reach over to a neighbour's edge
         shape = (polygons_of(polygons_of(shape)[0] & polygons_of(share)[0]) or [shape])[0]

@@ -18,7 +18,7 @@ POOR_QUALITY = 0.6  # an outline below this is poor
 class Extraction:
     """The finished outline, and what an editor draws over the photograph.
 
-    All but `outline` is in the photograph's coordinates. Curves are (n, 2) arrays.
+    All but `outline`, `section` and `silhouette` is in the photograph's coordinates. Curves are (n, 2) arrays.
     """
 
     outline: Outline  # straightened, mirrored, flipped and turned, with its landmarks
@@ -35,7 +35,7 @@ class Extraction:
     side: Side | None = None  # the side that was mirrored: left, right or mean
     mirrored: np.ndarray | None = None  # the half that is a reflection, from foot to rim
     section: Section | None = None  # in the coordinates of `outline`, as is the next
-    silhouette: Outline | None = None  # a whole section's outline with its handles
+    silhouette: Outline | None = None  # a vessel's own two sides with its handles. A section's, if it has any
     frame: tuple[float, ...] = ()  # left, bottom, right and top of a section's whole drawing
 
     def to_photo(self, points: ArrayLike) -> np.ndarray:

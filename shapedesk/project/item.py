@@ -67,7 +67,7 @@ class Item:
     source: str = ""  # for imported coordinates: their file, named as a photo's is
     original: Outline | None = None  # and the outline as it was read, once `outline` has been corrected
     section: Section | None = None  # in the outline's coordinates
-    silhouette: Outline | None = None  # a whole section's outline with its handles, if it has any
+    silhouette: Outline | None = None  # in the outline's coordinates: see `with_handles`
     recipe: str = ""  # the corrections, as `Recipe.to_json` writes them
     quality: float | None = None
     reasons: tuple[str, ...] = ()
@@ -116,6 +116,18 @@ class Item:
     def overlay(self) -> np.ndarray:
         """The outline, laid over its photograph."""
         return transformed(self.outline.points, self.to_photo) if self.placement else self.outline.points
+
+    @property
+    def with_handles(self) -> Outline | None:
+        """A whole vessel's silhouette, or None if it is not known. A section without handles stores none."""
+        if self.fragment:
+            return None
+        return self.silhouette or (self.outline if self.section else None)
+
+    @property
+    def lacks_handles(self) -> bool:
+        """Whether a whole vessel had its handles taken off, and was stored without its silhouette."""
+        return not (self.fragment or self.with_handles) and '"vessel":true' in self.recipe
 
     @property
     def is_proposed(self) -> bool:

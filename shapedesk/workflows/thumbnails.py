@@ -42,7 +42,7 @@ def on_thumbnail(item: Item, points: np.ndarray) -> np.ndarray:
 def _to_outline(item: Item) -> np.ndarray:
     """The matrix from the thumbnail's columns and rows to the outline's coordinates."""
     points = item.outline.points
-    if item.photo and item.silhouette:
+    if item.photo and item.section and item.silhouette:
         points = item.silhouette.points
     low, high = points.min(axis=0), points.max(axis=0)
     step, (x, y) = (high - low).max() / (SIDE - 2 * _MARGIN), (low + high) / 2

@@ -1,4 +1,4 @@
-"""What stands for a drawn vessel in a study: its outline, section, silhouette or rim."""
+"""What stands for a vessel in a study: its outline, section, silhouette or rim."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -26,7 +26,7 @@ class Purpose(Enum):
 
 
 def shape_for(study: Study, items: Sequence[Item], purpose: Purpose) -> str:
-    """What stands for the drawn vessels among these objects, or nothing if there are none."""
+    """What stands for the vessels among these objects, or nothing if there is no choice."""
     deciding = [item for item in items if item.label] if purpose == Purpose.SCORE else items
     takes_open = study.method == AUTO or method_named(TANGENTS.get(study.method, study.method)).takes_open
     suits_rims = purpose in (Purpose.EXPLORE, Purpose.SCORE) and takes_open and are_mostly_rims(deciding)
@@ -37,6 +37,14 @@ def shape_for(study: Study, items: Sequence[Item], purpose: Purpose) -> str:
         raise ShapedeskError(
             f"These objects have no section: {some(lacking)}. Compare outlines, or filter them out."
         )
+    if study.shape == "silhouette":
+        if bare := [item.id for item in items if item.lacks_handles and item.included]:
+            raise ShapedeskError(
+                f"These vessels were stored without their handles: {some(bare)}. Import their files again, "
+                "which changes no outline, or compare outlines."
+            )
+        if any(item.with_handles for item in items):
+            return study.shape
     usual = "outline" if lacking else "section"
     return "" if len(lacking) == len(items) else usual if study.shape in (None, RIM) else str(study.shape)
 
@@ -47,4 +55,5 @@ def as_shape(item: Item, shape: str) -> Item:
         return shape.of(item)
     if shape == "section" and item.section:
         return item.revised({"outline": item.section.clay})
-    return item.revised({"outline": item.silhouette}) if shape == "silhouette" and item.silhouette else item
+    silhouette = item.with_handles if shape == "silhouette" else None
+    return item.revised({"outline": silhouette}) if silhouette else item

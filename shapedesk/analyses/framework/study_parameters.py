@@ -41,7 +41,7 @@ CLASSIFIER = Parameter(
 SHAPE = Parameter(
     "shape",
     "Compare",
-    "What stands for a drawn vessel: its outline, its section, its silhouette with handles, or its rim. The "
+    "What stands for a vessel: its outline, its section, its silhouette with handles, or its rim. The "
     "default is the section if every object has one. A study of mostly rim sherds is explored by rim.",
     choices=("outline", "section", "silhouette", "rim"),
     unset="Automatic",

@@ -1,5 +1,6 @@
 """A vessel in a section drawing. Its lines have gaps and its handles merge, but its section is sure."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,12 +9,13 @@ import shapely
 from shapely import Polygon
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.extraction.contours import polygons_of, without_holes
+from shapedesk.extraction.contours import polygons_of, ring_of, without_holes
 from shapedesk.extraction.drawings.segment import STRONG_INK, ink_of
 from shapedesk.extraction.field import Kind, downscale_factor, grey_of
 from shapedesk.extraction.picture import Picture
 from shapedesk.extraction.quality import Penalty
 from shapedesk.extraction.recipe import Mode, Recipe
+from shapedesk.extraction.result import Extraction
 from shapedesk.extraction.sections.assembly import assemble
 from shapedesk.extraction.sections.drawn import DrawnSection
 from shapedesk.extraction.sections.finding import plate_of
@@ -28,6 +30,7 @@ class DrawnVessel(NamedTuple):
     shape: Polygon  # the outer face and its reflection
     axis: SymmetryAxis
     penalty: Penalty
+    handles: Sequence[np.ndarray]  # a ring round each, on both sides
 
 
 def drawn_vessels(picture: Picture, recipe: Recipe) -> list[DrawnVessel]:
@@ -79,4 +82,15 @@ def _vessel(drawn: DrawnSection) -> DrawnVessel | None:
     if not parts or sum(piece.area for piece in drawn.pieces) > _MOST_CLAY * parts[0].area:
         return None
     reason = found.reasons[0] if found.reasons else "its section is doubtful"
-    return DrawnVessel(without_holes(parts[0]), found.axis, Penalty(reason, 1 - found.quality))
+    body = without_holes(parts[0])
+    return DrawnVessel(body, found.axis, Penalty(reason, 1 - found.quality), _handles(found, body))
+
+
+def _handles(found: Extraction, body: Polygon) -> list[np.ndarray]:
+    """What a section's silhouette has beyond the body, without the slivers between two like edges."""
+    if not found.silhouette:
+        return []
+    sliver = 0.002 * np.sqrt(body.area)
+    beyond = polygons_of(Polygon(found.to_photo(found.silhouette.points)))[0] - body
+    thick = beyond.buffer(-sliver, join_style="mitre").buffer(sliver, join_style="mitre")
+    return [ring_of(each.exterior) for each in polygons_of(thick)]

@@ -79,6 +79,10 @@ def plan_import(project: Project, paths: Paths, options: ImportOptions, progress
             import_photographs(session, photographs, progress)
         data.take_outlines()
         session.catch_up()
+        if bare := [item for id, item in merge.items.items() if id in session.touched and item.lacks_handles]:
+            from shapedesk.workflows.importing.silhouettes import add_silhouettes
+
+            add_silhouettes(session, bare, progress)
         copies = link_copies(project, merge, session.touched, progress)
         data.take_descriptions()
     finally:
