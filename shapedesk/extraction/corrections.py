@@ -147,7 +147,9 @@ def apply_corrections(
             whole = _smooth(with_handles(body, bridged, handles), recipe.smoothing, True)
             whole = transformed(whole, result.transform)
             whole = np.roll(whole, -int(whole[:, 1].argmax()), axis=0)
-            result = replace(result, silhouette=Outline.of(_decimate(without_repeats(whole, True), precision)))
+            result = replace(
+                result, silhouette=Outline.of(_decimate(without_repeats(whole, True), precision))
+            )
     quality, reasons = quality_score(outstanding(penalties, is_left) if is_corrected or wall else penalties)
     outline = Outline.of(_decimate(result.outline.points, precision))
     return _apply_pose(replace(result, outline=outline, quality=quality, reasons=reasons), recipe, landmarks)

@@ -18,7 +18,7 @@ POOR_QUALITY = 0.6  # an outline below this is poor
 class Extraction:
     """The finished outline, and what an editor draws over the photograph.
 
-    All but `outline`, `section` and `silhouette` is in the photograph's coordinates. Curves are (n, 2) arrays.
+    All but the outlines and the section is in the photograph's coordinates. Curves are (n, 2) arrays.
     """
 
     outline: Outline  # straightened, mirrored, flipped and turned, with its landmarks

@@ -54,7 +54,9 @@ def test_a_study_compares_silhouettes_only_if_asked(project):
     for shape, which in (("silhouette", 0), (None, 1)):
         items = select(Project.open(project.path), shape=shape).items
         for name in NAMES:
-            assert width(items[name].outline) == pytest.approx(np.ptp(vessel(name)[which].bounds[::2]), rel=0.03)
+            assert width(items[name].outline) == pytest.approx(
+                np.ptp(vessel(name)[which].bounds[::2]), rel=0.03
+            )
     assert replace(project.item("mug"), part=Part.FRAGMENT).with_handles is None
 
 

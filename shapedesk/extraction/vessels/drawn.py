@@ -15,11 +15,12 @@ from shapedesk.extraction.field import Kind, downscale_factor, grey_of
 from shapedesk.extraction.picture import Picture
 from shapedesk.extraction.quality import Penalty
 from shapedesk.extraction.recipe import Mode, Recipe
-from shapedesk.extraction.result import Extraction
 from shapedesk.extraction.sections.assembly import assemble
 from shapedesk.extraction.sections.drawn import DrawnSection
+from shapedesk.extraction.sections.faces import thickness_of
 from shapedesk.extraction.sections.finding import plate_of
-from shapedesk.geometry.axes import SymmetryAxis
+from shapedesk.geometry.axes import MIRROR, SymmetryAxis
+from shapedesk.geometry.curves import transformed
 
 _MOST_CLAY = 0.5  # of a vessel's outline, for its section on one side of the axis to be a wall
 _MOST_DOUBT = 0.4  # of its quality, which a section may lose and still be preferred to closed lines
@@ -83,14 +84,16 @@ def _vessel(drawn: DrawnSection) -> DrawnVessel | None:
         return None
     reason = found.reasons[0] if found.reasons else "its section is doubtful"
     body = without_holes(parts[0])
-    return DrawnVessel(body, found.axis, Penalty(reason, 1 - found.quality), _handles(found, body))
+    handles = _handles(found.removed, body, found.axis, 0.4 * thickness_of(drawn.pieces[0]))
+    return DrawnVessel(body, found.axis, Penalty(reason, 1 - found.quality), handles)
 
 
-def _handles(found: Extraction, body: Polygon) -> list[np.ndarray]:
-    """What a section's silhouette has beyond the body, without the slivers between two like edges."""
-    if not found.silhouette:
-        return []
-    sliver = 0.002 * np.sqrt(body.area)
-    beyond = polygons_of(Polygon(found.to_photo(found.silhouette.points)))[0] - body
-    thick = beyond.buffer(-sliver, join_style="mitre").buffer(sliver, join_style="mitre")
-    return [ring_of(each.exterior) for each in polygons_of(thick)]
+def _handles(
+    removed: Sequence[np.ndarray], body: Polygon, axis: SymmetryAxis, gap: float
+) -> list[np.ndarray]:
+    """A section's handles on both sides of the body, and joined to it across a gap."""
+    back = np.linalg.inv(axis.frame)
+    rings = [*removed, *(transformed(transformed(ring, axis.frame) * MIRROR, back) for ring in removed)]
+    handles = shapely.union_all([part for ring in rings for part in polygons_of(Polygon(ring))])
+    near = body & handles.buffer(2 * gap)
+    return [ring_of(each.exterior) for each in polygons_of((handles | near).buffer(gap).buffer(-gap))]

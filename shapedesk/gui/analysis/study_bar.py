@@ -134,7 +134,13 @@ class StudyBar(Page):
     def _unfold(self) -> None:
         has_sections = any(item.section for item in self.document.items.values())
         form = ParameterForm(
-            [*[SHAPE, RIM_LENGTH] * has_sections, CLASSIFIER, ACCEPTED], self.study.as_json()
+            [
+                *[SHAPE] * (has_sections or self.document.project.vessel),
+                *[RIM_LENGTH] * has_sections,
+                CLASSIFIER,
+                ACCEPTED,
+            ],
+            self.study.as_json(),
         )
         form.changed.connect(
             lambda: self._change(

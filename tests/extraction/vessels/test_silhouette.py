@@ -73,7 +73,9 @@ def test_a_handle_that_is_cut_off_stays_on():
 @pytest.mark.parametrize("inwards", [-8, 8])
 def test_a_handle_stays_on_a_wall_that_is_redrawn_under_it(inwards):
     shape, body = vessel("stamnos")
-    wall = np.array(sorted(((x, y) for x, y in body.exterior.coords if x > 0 and 200 < y < 380), key=lambda p: p[1]))
+    wall = np.array(
+        sorted(((x, y) for x, y in body.exterior.coords if x > 0 and 200 < y < 380), key=lambda p: p[1])
+    )
     wall[:, 0] -= inwards * np.sin(np.linspace(0, 3.14, len(wall))) ** 0.3
     laid_back = corrected(shape, redrawn=(as_path(wall),))[1]
     assert miss(laid_back, shape) < 0.03
