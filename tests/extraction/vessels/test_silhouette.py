@@ -5,7 +5,10 @@ import pytest
 import shapely
 from shapely import Polygon, affinity
 
-from shapedesk.extraction.pipeline import correct, extract
+from shapedesk.demo.drafting import Convention
+from shapedesk.demo.plates import draw_plate
+from shapedesk.demo.pottery import random_pot
+from shapedesk.extraction.pipeline import Picture, correct, extract, split
 from shapedesk.extraction.recipe import Bridge, Cut, Recipe, Stroke, as_path
 from shapedesk.geometry.outline import Outline
 from tests.extraction.vessels.test_handles import VESSEL, pictured
@@ -80,3 +83,28 @@ def test_a_handle_stays_on_a_wall_that_is_redrawn_under_it(inwards):
     laid_back = corrected(shape, redrawn=(as_path(wall),))[1]
     assert miss(laid_back, shape) < 0.03
     assert Polygon(laid_back).area - shape.area == pytest.approx(-150 * inwards, rel=0.5)
+
+
+def test_any_hand_work_leaves_a_silhouette_round_the_contour():
+    rng = np.random.default_rng(0)
+    for name in [*HANDLED] * 2:
+        shape = vessel(name)[0]
+        edge = np.array(shape.exterior.segmentize(5).coords)
+        near = [edge[(rng.integers(len(edge)) + np.array([0, 15, 30])) % len(edge)] for _ in range(3)]
+        cut, bridge, redrawn = (as_path(each + rng.normal(0, 8, (3, 2))) for each in near)
+        found, laid_back = corrected(
+            shape, cuts=(Cut(*cut[::2]),), bridges=(Bridge(bridge),), redrawn=(redrawn,)
+        )
+        body = Polygon(found.contour)
+        assert (body - Polygon(laid_back).buffer(1)).area < 0.001 * body.area
+
+
+def test_a_section_drawing_has_its_handles_on_both_sides():
+    rng = np.random.default_rng(1)
+    page = draw_plate([(random_pot("amphora", rng), Convention())], rng, 4).picture()
+    picture = Picture(page.pixels)
+    found = extract(picture, split(picture, VESSEL)[0])
+    beyond = (Polygon(found.silhouette.points) - Polygon(found.outline.points)).buffer(-2)
+    left, right = sorted(beyond.geoms, key=lambda each: each.centroid.x)
+    middle = Polygon(found.outline.points).centroid.x
+    assert overlap(affinity.scale(left, -1, 1, origin=(middle, 0)), right) > 0.9
