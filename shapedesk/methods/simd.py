@@ -7,6 +7,7 @@ Vectors hold float32, int32 or int16, and take the usual operators, with each ot
 Sums and differences of int16 saturate. No operation mixes lanes, so no result depends on their number.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -45,7 +46,7 @@ class _VectorModel(models.PrimitiveModel):
 
 def aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:
     """Zeros that begin on a cache line, so that no vector of them straddles two."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     space = np.zeros(size + _CACHE_LINE, np.uint8)
     return space[-space.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
 

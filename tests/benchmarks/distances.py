@@ -1,9 +1,10 @@
 """The speed and accuracy of the distances, beside fdasrsf in the same run.
 
-    python tests/benchmarks/distances.py SOURCE [--references FILE] [--only PART...]
+    python tests/benchmarks/distances.py SOURCE [--references FILE] [--release CHECKOUT] [--only PART...]
 
 Speeds are those of the whole `distances` command with a cold cache, writing its matrix. The rank correlation
 with fdasrsf is measured only with --references. Filling that file takes about six minutes, once.
+With --release, the same command is also timed in another checkout of shapedesk.
 """
 
 import os
@@ -28,12 +29,12 @@ from shapedesk.methods.registry import METHODS
 ELASTIC = {"srvf-closed": True, "srvf-open": False}
 
 
-def command(project, method, jobs):
+def command(project, method, jobs, checkout=None):
     """The seconds by the clock and of processor time, with the process held to `jobs` cores."""
     with tempfile.TemporaryDirectory() as folder:
         call = [
             "distances",
-            project.path,
+            project.path.resolve(),
             "--method",
             method,
             "--jobs",
@@ -45,7 +46,12 @@ def command(project, method, jobs):
         began = time.perf_counter(), sum(os.times()[2:4])
         pin = functools.partial(os.sched_setaffinity, 0, sorted(os.sched_getaffinity(0))[:jobs])
         subprocess.run(
-            [*inputs.SHAPEDESK, *call], env=environment, preexec_fn=pin, check=True, capture_output=True
+            [*inputs.SHAPEDESK, *call],
+            cwd=checkout,
+            env=environment,
+            preexec_fn=pin,
+            check=True,
+            capture_output=True,
         )
         return time.perf_counter() - began[0], sum(os.times()[2:4]) - began[1]
 
@@ -69,6 +75,13 @@ def speed(project, arguments):
             f"fdasrsf {theirs * 1e3:.0f} ms a pair; {theirs * pairs / processor:,.0f} times as fast; "
             f"two cores {clock / command(project, method, 2)[0]:.2f} times one"
         )
+        if arguments.release:
+            # By turns, and the best of three, since the release's first run may have to compile.
+            runs = [
+                [command(project, method, 1, each)[1] for each in (None, arguments.release)] for _ in range(3)
+            ]
+            ours, released = np.min(runs, axis=0)
+            print(f"{method}: {ours:.2f} s; release {released:.2f} s; {released / ours:.2f} times as fast")
 
 
 def accuracy(project, arguments):
@@ -81,7 +94,7 @@ def accuracy(project, arguments):
         f"srvf-closed: {np.mean(quick <= 1.03 * every):.1%} of 400 pairs are within 3% of trying every start"
     )
     for method, closed in ELASTIC.items() if arguments.references else ():
-        pairs = peer.seeded_pairs(len(outlines), 100 if closed else 300)
+        pairs = peer.seeded_pairs(len(outlines), arguments.pairs if closed else 300)
         ours = pair_distances(project, method, pairs)
         theirs = peer.mean_of_both_directions(outlines, pairs, closed, arguments.references)
         print(
@@ -113,7 +126,7 @@ def others(project, arguments):
 def compilation(project, arguments):
     with tempfile.TemporaryDirectory() as folder:
         script = "from shapedesk.methods.registry import METHODS; METHODS['{}'].code.warm_up()"
-        for method in (*ELASTIC, "lddmm"):
+        for method in ("srvf-closed", "lddmm"):
             times = []
             for _ in range(2):
                 began = time.perf_counter()
@@ -130,6 +143,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", help=inputs.HELP)
     parser.add_argument("--references", help="A JSON file in which fdasrsf's distances are kept.")
+    parser.add_argument("--pairs", type=int, default=100, help="How many closed pairs fdasrsf measures.")
+    parser.add_argument("--release", help="The folder of a checkout to compare the speed with.")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

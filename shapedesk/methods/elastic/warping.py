@@ -47,7 +47,7 @@ class Round(NamedTuple):
     rows: int
     reach: int  # in rows, to either side of the earlier warp
     cut: int  # the row at which closed curves are opened. Their warp stays as it was there.
-    smoothing: int  # a few slopes can only zigzag along the true warp, and that would count as stretching
+    smooth: bool
 
 
 class CurvePairs(NamedTuple):
@@ -76,12 +76,15 @@ class _Scratch(NamedTuple):
     mine: np.ndarray  # [row, x or y]: the segment that ends at the row
     turned: np.ndarray
     theirs: np.ndarray
+    guides: np.ndarray  # the leads of the earlier warp, at its own rows
+    totals: np.ndarray  # what `_inner` needs
 
 
 def running_sums(srvfs: np.ndarray) -> np.ndarray:
     """For each curve, the x and y of the sum of the segments before each node, twice round and one more."""
-    laps = np.concatenate([np.zeros_like(srvfs[:, :1]), srvfs, srvfs, srvfs[:, :1]], axis=1)
-    return laps.cumsum(axis=1).astype(np.complex64).view(np.float32)
+    lap = srvfs.cumsum(axis=1)
+    parts = 0 * lap[:, :1], lap, lap + lap[:, -1:], lap[:, :1] + 2 * lap[:, -1:]
+    return np.concatenate(parts, axis=1, dtype=np.complex64).view(np.float32)
 
 
 def improved(
@@ -92,15 +95,17 @@ def improved(
     With them come the complex inner products under them, whose angle is the turn to give the second curve.
     """
     padded = np.arange(-(-len(owners) // LANES) * LANES).clip(max=len(owners) - 1)
-    found, totals = (np.empty((rows, len(padded)), np.float32) for rows in (plan.rows + 1, 6))
-    shapes = 3 * [(plan.rows + 1, LANES)] + 3 * [(plan.rows + 1, 2, LANES)]
+    found, inners = np.empty((plan.rows + 1, len(padded)), np.float32), np.empty(len(padded), complex)
+    shapes = (
+        3 * [(plan.rows + 1, LANES)] + 3 * [(plan.rows + 1, 2, LANES)] + [(len(warps), LANES), (6, LANES)]
+    )
     scratch = _Scratch(*(aligned(shape, np.float32) for shape in shapes))
     scratch.bases.T[:] = (plan.cut + np.arange(plan.rows + 1)) * pairs.size / plan.rows
-    guides, table = warps.take(columns[padded], 1), table_for(plan.rows, plan.reach)
-    _improve(*pairs.chosen(owners[padded]), pairs.size, guides, plan, table, scratch, found, totals)
-    mine, theirs, gaps, crosses, cosines, sines = totals[:, : len(owners)].astype(float)
-    scale = 1 / np.sqrt(mine * theirs * (cosines**2 + sines**2))
-    return found, ((mine + theirs - gaps) / 2 + 1j * crosses) * (cosines + 1j * sines) * scale
+    table = table_for(plan.rows, plan.reach)
+    _improve(
+        *pairs.chosen(owners[padded]), pairs.size, warps, columns[padded], plan, table, scratch, found, inners
+    )
+    return found, inners[: len(owners)]
 
 
 @kernel
@@ -110,14 +115,15 @@ def _improve(
     pinned: np.ndarray,
     rotate: bool,
     size: int,
-    guides: np.ndarray,
+    warps: np.ndarray,
+    columns: np.ndarray,
     plan: Round,
     table: Table,
     scratch: _Scratch,
     found: np.ndarray,
-    totals: np.ndarray,
+    inners: np.ndarray,
 ) -> None:
-    bases, _, places, mine, turned, theirs = scratch
+    bases, leads, places, mine, turned, theirs, guides, totals = scratch
     count, rows_per_node = curves.shape[1], plan.rows // (len(pinned) - 1)
     step = 2 if plan.rows == size else _ONE  # a warp at full resolution is scored at every second row
     my_squares = broadcast(0.0)
@@ -127,7 +133,11 @@ def _improve(
             my_squares = _resample(sums, one, bases, _ONE, mine)
         for node in range(len(pinned)):
             store(table.pinned, node * rows_per_node * LANES, load(pinned, node * count + first))
-        _read_guides(guides, first, plan, size, scratch)
+        for knot in range(len(warps)):
+            for lane in range(LANES):
+                guides[knot, lane] = warps[knot, np.uintp(columns[np.uintp(first + lane)])]
+        _follow_guides(plan, size, scratch)
+        _set_places(scratch)
         their_squares = _resample(sums, other, places, _ONE, theirs)
         cosine, sine = _best_turn(mine, theirs) if rotate else (broadcast(1.0), broadcast(0.0))
         for row in range(plan.rows + 1):
@@ -138,38 +148,42 @@ def _improve(
         pack_chords(theirs, their_squares, plan.reach, table.theirs)
         fill(table)
         backtrack(table)
-        _follow(table.path, plan, scratch)
-        _smooth(table.pinned, plan, scratch)
+        _follow_path(table.path, plan, scratch)
+        if plan.smooth:
+            _smooth(table.pinned, leads)
+        _set_places(scratch)
 
         their_squares = _resample(sums, other, places, step, theirs)
         squares, gaps, crosses = _compare(turned, theirs, step)
         for part, total in enumerate((squares, their_squares, gaps, crosses, cosine, sine)):
-            store(totals, part * count + first, total)
+            store(totals, part * LANES, total)
+        for lane in range(LANES):
+            inners[first + lane] = _inner(totals, lane)
         for row in range(plan.rows + 1):
             source = row - plan.cut + (plan.rows if row < plan.cut else 0)
-            store(found, row * count + first, load(scratch.leads, source * LANES))
+            store(found, row * count + first, load(leads, source * LANES))
 
 
 @inner_kernel
-def _read_guides(guides: np.ndarray, first: int, plan: Round, size: int, scratch: _Scratch) -> None:
+def _follow_guides(plan: Round, size: int, scratch: _Scratch) -> None:
     """Interpolate earlier warps at this round's rows, less whole laps, so that they begin in the first."""
-    knots, count = len(guides) - 1, guides.shape[1]
+    guides, knots = scratch.guides, len(scratch.guides) - 1
     laps, ratio = broadcast(0.0), knots / plan.rows
     for row in range(plan.rows + 1):
         uncut = plan.cut + row
         place = (uncut - plan.rows if uncut > plan.rows else uncut) * ratio
         knot = min(int(place), knots - 1)
-        before, after = load(guides, knot * count + first), load(guides, (knot + 1) * count + first)
+        before, after = load(guides, knot * LANES), load(guides, (knot + 1) * LANES)
         lead = before + (after - before) * (place - knot)
         if row == 0:
             laps = _floor((load(scratch.bases, 0) + lead) / size) * size
-        _set_lead(scratch, row, lead - laps)
+        store(scratch.leads, row * LANES, lead - laps)
 
 
 @inner_kernel
-def _set_lead(scratch: _Scratch, row: int, lead: Vector) -> None:
-    store(scratch.leads, row * LANES, lead)
-    store(scratch.places, row * LANES, maximum(load(scratch.bases, row * LANES) + lead, 0))
+def _set_places(scratch: _Scratch) -> None:
+    for at in range(0, len(scratch.places) * LANES, LANES):
+        store(scratch.places, at, maximum(load(scratch.bases, at) + load(scratch.leads, at), 0))
 
 
 @inner_kernel
@@ -210,10 +224,10 @@ def _best_turn(mine: np.ndarray, theirs: np.ndarray) -> tuple:
 
 
 @inner_kernel
-def _follow(path: np.ndarray, plan: Round, scratch: _Scratch) -> None:
+def _follow_path(path: np.ndarray, plan: Round, scratch: _Scratch) -> None:
     """Set the leads to those of the earlier warp's places, read along the path."""
     for row in range(1, plan.rows):
-        offset = as_float32(load(path, row * LANES)) / PARTS
+        offset = as_float32(load(path, row * LANES)) * (1 / PARTS)
         whole = _floor(offset)
         before = after = load(scratch.places, row * LANES)
         for column in range(max(row - plan.reach, 0), min(row + plan.reach + 1, plan.rows)):
@@ -225,14 +239,14 @@ def _follow(path: np.ndarray, plan: Round, scratch: _Scratch) -> None:
 
 
 @inner_kernel
-def _smooth(pinned: np.ndarray, plan: Round, scratch: _Scratch) -> None:
-    for _ in range(plan.smoothing):
-        before = load(scratch.leads, 0)
-        for row in range(1, plan.rows):
-            lead, after = load(scratch.leads, row * LANES), load(scratch.leads, (row + 1) * LANES)
-            average = (before + after + (lead + lead)) * 0.25
-            _set_lead(scratch, row, where(load(pinned, row * LANES) > 0, lead, average))
-            before = lead
+def _smooth(pinned: np.ndarray, leads: np.ndarray) -> None:
+    """A few slopes can only zigzag along the true warp, and that would count as stretching."""
+    before = load(leads, 0)
+    for at in range(LANES, (len(leads) - 1) * LANES, LANES):
+        lead, after = load(leads, at), load(leads, at + LANES)
+        pull = (1 - as_float32(load(pinned, at))) * 0.25
+        store(leads, at, lead + ((before - lead) + (after - lead)) * pull)
+        before = lead
 
 
 @inner_kernel
@@ -250,3 +264,12 @@ def _compare(mine: np.ndarray, theirs: np.ndarray, step: int) -> tuple:
         squares, crosses = squares + (x * x + y * y), crosses + (y * u - x * v)
         gaps = gaps + ((x - u) * (x - u) + (y - v) * (y - v))
     return squares, gaps, crosses
+
+
+@inner_kernel
+def _inner(totals: np.ndarray, lane: int) -> complex:
+    """The inner product of the two curves at unit length, with the turn taken off again."""
+    mine, theirs, gaps = np.float64(totals[0, lane]), np.float64(totals[1, lane]), np.float64(totals[2, lane])
+    cosine, sine = np.float64(totals[4, lane]), np.float64(totals[5, lane])
+    scale = 1 / np.sqrt(mine * theirs * (cosine * cosine + sine * sine))
+    return complex((mine + theirs - gaps) / 2, totals[3, lane]) * complex(cosine * scale, sine * scale)

@@ -58,7 +58,7 @@ def test_the_programme_finds_the_best_path(seed, reach, pins):
         CurvePairs(running_sums(srvfs), np.array([[0], [1]], np.int32), pinned, False),
         np.array([0]),
     )
-    leads, _ = improved(pairs, first, np.zeros((2, 1), np.float32), first, Round(24, reach, 0, smoothing=0))
+    leads, _ = improved(pairs, first, np.zeros((2, 1), np.float32), first, Round(24, reach, 0, smooth=False))
     assert best(24, 24, tuple(leads[:, 0])) == pytest.approx(best(24, 24), abs=2e-3)
 
 
