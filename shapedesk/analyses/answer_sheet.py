@@ -10,6 +10,7 @@ from shapedesk.analyses.classification import Classification
 from shapedesk.analyses.framework.selection import Selection
 from shapedesk.analyses.learning.prediction import Prediction
 from shapedesk.analyses.overlays import laid_on
+from shapedesk.analyses.parallels import Lookup
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import natural_order, sentences
@@ -55,17 +56,45 @@ def save_answer_sheet(
         ids = [
             id for id, item in fitted.items() if not item.label or selection.items[id].is_proposed
         ] or list(fitted)
-    if not (ids := sorted((id for id in ids if id in fitted), key=natural_order)):
+    ids = sorted((id for id in ids if id in fitted), key=natural_order)
+    _write(
+        project, [(fitted[id], labels[id], result.predictions[id]) for id in ids], selection, path, progress
+    )
+
+
+def save_look_up_sheet(
+    project: Project, selection: Selection, lookup: Lookup, path: Path, progress: Progress = QUIET
+) -> None:
+    """Write the same sheet for a sherd that was looked up, and is not in the project."""
+    check_target(project, path, SHEET_SUFFIXES)
+    source, prediction = Path(lookup.item.id), lookup.prediction
+    if path.exists() and source.exists() and path.samefile(source):
+        raise ShapedeskError(f"{path} is the drawing itself, so it is not written over. Choose another name.")
+    item = lookup.item.revised({"id": source.name})
+    _write(
+        project,
+        [(item, None, prediction)] if prediction and prediction.fit else [],
+        selection,
+        path,
+        progress,
+    )
+
+
+def _write(
+    project: Project,
+    answered: Sequence[tuple[Item, str | None, Prediction]],
+    selection: Selection,
+    path: Path,
+    progress: Progress,
+) -> None:
+    if not answered:
         raise ShapedeskError("A sheet shows fragments on their parallels, and there are none to show.")
-    starts = range(0, len(ids), TO_A_PAGE)
+    starts = range(0, len(answered), TO_A_PAGE)
     progress.begin("Drawing the sheet", len(starts))
 
     def pages() -> Iterator[Figure]:
         for number, start in enumerate(starts, 1):
-            entries = [
-                _entry(fitted[id], labels[id], result.predictions[id], selection)
-                for id in ids[start : start + TO_A_PAGE]
-            ]
+            entries = [_entry(*each, selection) for each in answered[start : start + TO_A_PAGE]]
             place = f"{project.path.stem}, page {number} of {len(starts)}."
             yield true_size_figure(sheet_page(entries, sentences(place, selection.description)))
             progress.advance()

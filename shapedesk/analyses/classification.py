@@ -15,7 +15,7 @@ from shapedesk.analyses.learning.fragments import FragmentPredictor
 from shapedesk.analyses.learning.prediction import CONFIDENT, Prediction
 from shapedesk.analyses.learning.predictor import Predictor, Reliability
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.core.wording import count, sentences, some
+from shapedesk.core.wording import NameList, count, sentences
 from shapedesk.figures.chart import Table
 from shapedesk.methods.registry import Settings
 from shapedesk.project.edit import Edit
@@ -188,7 +188,12 @@ def classify(
         notes = [*examples.notes, *trained.measurer.notes]
     if lacking := [item.id for item in items if item.id not in found]:
         notes.append(
-            f"Not classified, since under two classes have an example with that part: {some(lacking)}."
+            NameList.of(
+                "Not classified, since under two classes have an example with that part",
+                lacking,
+                "not classified",
+                "not classified",
+            )
         )
     predictions = {id: found[id] for id in selection.items if id in found}
     reliability = trained.reliability() if trained else None

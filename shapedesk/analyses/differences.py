@@ -11,7 +11,7 @@ from shapedesk.analyses.framework.sampling import Measured, measured
 from shapedesk.analyses.framework.selection import Selection, StudyOptions, select
 from shapedesk.analyses.framework.shapes import Purpose
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.core.wording import count, natural_order, p_text, sentences, some
+from shapedesk.core.wording import NameList, count, natural_order, p_text, sentences
 from shapedesk.figures.chart import Chart, Spot, Table
 from shapedesk.figures.layers import BLUES, INK, Axis, Cells, Dots, Layer, Lines
 from shapedesk.figures.plots import heat_map, named_axis
@@ -194,7 +194,7 @@ def caveats(selection: Selection, tested: list[str]) -> tuple[str, str]:
     else:
         about_proposed = f"Left out: {count(proposed, 'object')} with a class that the program proposed."
     return (
-        f"Left out, for having only one object: {some(lone)}." * bool(lone),
+        NameList.of("Left out, for having only one object", lone, "small class", "small classes"),
         about_proposed * bool(proposed),
     )
 

@@ -140,7 +140,9 @@ class Evaluation(Result):
 
     @property
     def matrix(self) -> Confusion:
-        return Confusion(f"{self.approach.method}: F1 {self.f1:.3f}", self.confusion, self._objects_in)
+        return Confusion(
+            f"{self.approach.method}: F1 {self.f1:.3f}", self.confusion, self._objects_in, self.class_sizes
+        )
 
     @property
     def summary(self) -> str:
@@ -181,8 +183,8 @@ class Evaluation(Result):
         return self.captioned(
             confusion_chart(self.classes, self.class_sizes, [self.matrix], self.selection.styles),
             lambda: (header, rows),
-            f"A row shows what the n objects of one class were taken for. Counts are summed over "
-            f"{count(len(self.trials), 'split')}, each of which tests a third of the objects.",
+            f"A row shows what the n objects of one class were taken for, on average over "
+            f"{count(len(self.trials), 'split')}. Each split tests a third of the objects.",
         )
 
     @property

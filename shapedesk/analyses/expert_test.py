@@ -17,7 +17,7 @@ from shapedesk.analyses.framework.shapes import Purpose
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.parameters import Domain, Parameter
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.core.wording import count, natural_order, some
+from shapedesk.core.wording import NameList, count, natural_order
 from shapedesk.figures.chart import Chart
 from shapedesk.figures.plots import Confusion, confusion_chart
 from shapedesk.formats.drawings import write_mask
@@ -247,7 +247,14 @@ def _read_piles(folder: Path, ids: Sequence[str]) -> tuple[dict[int, str], list[
     if unsorted := len(loose - piles.keys()):
         notes.append(f"Not sorted, and so left out of both scores: {count(unsorted, 'picture')}.")
     if unknown:
-        notes.append(f"Left out, since they match no object that can be scored: {some(unknown)}.")
+        notes.append(
+            NameList.of(
+                "Left out, since they match no object that can be scored",
+                unknown,
+                "answer left out",
+                "answers left out",
+            )
+        )
     return piles, notes
 
 

@@ -100,9 +100,7 @@ def save_overlays(
         and (source := project.locate(item.photo)).exists()
         and path.samefile(source)
     ):
-        raise ShapedeskError(
-            f"{path} is the photograph itself, so it is not written over. Choose another name."
-        )
+        raise ShapedeskError(f"{path} is the picture itself, so it is not written over. Choose another name.")
     others = [selection.as_stored(id) for id in parallels]
     panels = {("   " if matches else "\n").join([each.id, each.label or ""]): each for each in others}
     title = f"{item.id if item.id in project.items else Path(item.id).name} over its parallels"

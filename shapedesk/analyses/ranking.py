@@ -122,7 +122,7 @@ class Ranking(Result):
             shown[0].classes, shown[0].class_sizes, [each.matrix for each in shown], self.selection.styles
         )
         caption = (
-            f"Counts are summed over {count(len(self.plan.splits), 'split')}, the same for every method."
+            f"Counts are averaged over {count(len(self.plan.splits), 'split')}, the same for every method."
         )
         return self.captioned(chart, partial(score_table, shown), caption)
 

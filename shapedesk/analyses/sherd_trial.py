@@ -209,7 +209,7 @@ class SherdTrial(Result):
             )
             return {id: count(times, "piece") for id, times in ids.most_common()}
 
-        matrix, sizes = Confusion(score.title, counts, objects_in), counts.sum(axis=1).tolist()
+        matrix, sizes = Confusion(score.title, counts, objects_in, noun="piece"), counts.sum(axis=1).tolist()
         rows = [[name, size, *row] for name, size, row in zip(classes, sizes, counts.tolist(), strict=True)]
         return self.captioned(
             confusion_chart(classes, sizes, [matrix], self.selection.styles),

@@ -156,7 +156,7 @@ def find(
         lost = reconnect(open_project(project), folders or (), progress)
     for item in lost:
         say(f"Not found: {item.photo and item.photo.path}")
-    print(f"{count(len(lost), 'object')} without a photograph." if lost else "Every photograph is in place.")
+    print(f"{count(len(lost), 'object')} without a picture." if lost else "Every picture is in place.")
     raise typer.Exit(1 if lost else 0)
 
 
@@ -168,7 +168,7 @@ def pack(project: ProjectPath, output: Output) -> None:
     with progress_bar() as progress:
         lacking = packing.pack(open_project(project, read_only=True), output, progress)
     if lacking:
-        say(f"Packed without their photographs, which were not found: {', '.join(lacking)}.")
+        say(f"Packed without their pictures, which were not found: {', '.join(lacking)}.")
     print(f"Wrote {output}.")
     raise typer.Exit(1 if lacking else 0)
 

@@ -15,6 +15,21 @@ def some(names: Sequence[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + more
 
 
+class NameList(str):
+    """A note that names a few of many things. The window shows their count, which opens the whole list."""
+
+    reason: str
+    names: Sequence[str]
+    counted: str
+
+    @classmethod
+    def of(cls, reason: str, names: Sequence[str], noun: str, plural: str = "") -> "NameList":
+        """It is empty if there are no names."""
+        note = cls(f"{reason}: {some(names, 10)}." if names else "")
+        note.reason, note.names, note.counted = reason, names, count(len(names), noun, plural)
+        return note
+
+
 def listed(names: Sequence[str], last: str = "and") -> str:
     """The names as in a sentence: a, b and c."""
     return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

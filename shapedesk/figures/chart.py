@@ -25,6 +25,7 @@ class Spot(NamedTuple):
     shapes: Sequence[np.ndarray] = ()
     details: Mapping[str, str] = {}  # a few words on each object, by id
     sets: Mapping[str, Any] = {}  # the values that a click gives to the chart's parameters
+    heading: str = ""  # over its objects, once they are selected
 
 
 @dataclass(frozen=True, eq=False)

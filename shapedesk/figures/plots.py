@@ -153,16 +153,43 @@ class Confusion(NamedTuple):
     name: str
     counts: np.ndarray  # [given, predicted]
     objects_in: Callable[[int, int], Mapping[str, str]]  # a cell's ids, with a few words on each
+    sizes: Sequence[int] = ()  # of the classes, if each object was tested many times
+    noun: str = "object"
+
+    def percents(self, given: int) -> list[str]:
+        """A row's shares, which add up to 100%."""
+        return [f"{each}%" for each in _apportioned(self.counts[given], 100, 0)]
+
+    def numbers(self, given: int) -> list[str]:
+        """A row's objects, which add up to its class's size. Over many tests they are averages."""
+        size = self._size(given)
+        return _apportioned(self.counts[given], size, int(bool(self.sizes) and size < 100))
 
     def spot(self, classes: Sequence[str], given: int, predicted: int) -> Spot:
-        objects, times, total = (
-            self.objects_in(given, predicted),
-            self.counts[given, predicted],
-            self.counts[given].sum(),
-        )
+        objects, average = self.objects_in(given, predicted), ", on average" * bool(self.sizes)
         outcome = "Recognised" if given == predicted else f"Taken for {classes[predicted]}"
-        figures = f"{times:,} of {count(total, 'test')} ({_percent(times / max(total, 1))})"
-        return Spot(f"{classes[given]}\n{outcome}\n{figures}", list(objects), details=objects)
+        part = f"{self.numbers(given)[predicted]} of {count(self._size(given), self.noun)}"
+        return Spot(
+            f"{classes[given]}\n{outcome}\n{self.percents(given)[predicted]}: {part}{average}",
+            list(objects),
+            details=objects,
+            heading=f"{count(len(objects), 'object')} {outcome[0].lower()}{outcome[1:]}"
+            + " at least once" * bool(self.sizes),
+        )
+
+    def _size(self, given: int) -> int:
+        return self.sizes[given] if self.sizes else int(self.counts[given].sum())
+
+
+def _apportioned(counts: np.ndarray, total: int, places: int) -> list[str]:
+    """Shares of a total, rounded by largest remainders so that they still add up to it."""
+    exact = counts * total * 10**places / max(counts.sum(), 1)
+    steps = np.floor(exact + 1e-9)
+    steps[np.argsort(steps - exact, kind="stable")[: round(exact.sum() - steps.sum())]] += 1
+    return [
+        f"<{10**-places:g}" if times and not step else f"{step / 10**places:g}"
+        for times, step in zip(counts.tolist(), steps.tolist(), strict=True)
+    ]
 
 
 def confusion_chart(
@@ -192,8 +219,10 @@ def confusion_chart(
 
     def text(row: int, column: int) -> str:
         matrix, given, predicted = cell_at(row, column)
-        share = f"\n{_percent(shares[row, column])}" * (len(shares[0]) <= _MOST_WITH_SHARES)
-        return f"{times}{share}" if (times := matrix.counts[given, predicted]) else ""
+        if not matrix.counts[given, predicted]:
+            return ""
+        share = f"\n{matrix.percents(given)[predicted]}" if len(shares[0]) <= _MOST_WITH_SHARES else ""
+        return matrix.numbers(given)[predicted] + share
 
     def axis(title: str, names: Sequence[str], starts: range) -> Axis:
         spans = list(zip(named_axis(classes, styles).spans, names, strict=True))
@@ -211,10 +240,6 @@ def confusion_chart(
         "confusion matrix", Cells(100 * shares, "% of the given class", (0, 100), _SHARES), axes, spot, text
     )
     return replace(chart, layers=[*chart.layers, *names])
-
-
-def _percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
 def counted_along(title: str, last: int) -> Axis:

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from shapedesk.gui.keys import bindings, local_keys
 from shapedesk.gui.theme import icon
 
 View = TypeVar("View", bound=QAbstractItemView)
@@ -69,8 +70,8 @@ def action(
 ) -> QAction:
     """Its keys work while `owner` is on show, and are listed on the sheet of shortcuts."""
     made = QAction(menu_text(text), owner)
-    made.setShortcuts(QKeySequence.listFromString(keys) if keys else [])
-    shown = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setShortcuts(QKeySequence.listFromString(bindings(keys)) if keys else [])
+    shown = local_keys(made.shortcut().toString())
     made.setToolTip(tip(f"{hint or text.rstrip('…')}" + (f" ({shown})" if shown else "")))
     if icon_name:
         made.setIcon(icon(icon_name))
@@ -133,12 +134,18 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
 
 
 def unfold(anchor: QWidget, *parts: Part) -> QFrame:
-    """Show a panel beneath a button, until the user clicks elsewhere."""
+    """Show a panel beneath a button, or above one that is too low, until the user clicks elsewhere."""
     popup = QFrame(anchor, Qt.WindowType.Popup, frameShape=QFrame.Shape.StyledPanel)
     popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     popup.setLayout(column(*parts, margin=12, spacing=10))
-    place, room = anchor.mapToGlobal(anchor.rect().bottomLeft()), anchor.screen().availableGeometry()
-    popup.move(min(place.x(), room.right() - popup.sizeHint().width()), place.y())
+    place, size = anchor.mapToGlobal(anchor.rect().bottomLeft()), popup.sizeHint()
+    room = anchor.screen().availableGeometry()
+    top = (
+        place.y()
+        if place.y() + size.height() <= room.bottom()
+        else place.y() - anchor.height() - size.height()
+    )
+    popup.move(min(place.x(), room.right() - size.width()), max(top, room.top()))
     popup.show()
     return popup
 

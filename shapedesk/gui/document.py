@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
-from shapedesk.analyses.framework.styles import styles_with
 from shapedesk.core.progress import QUIET, Progress
+from shapedesk.figures.palette import ClassStyle
 from shapedesk.gui.changes import MEMBERS, Changes, changes_between
+from shapedesk.gui.classes import CLASSES_DEPEND_ON, Classes
 from shapedesk.gui.jobs import Jobs, Request
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.page_registry import import_pages
 from shapedesk.gui.preferences import Options
 from shapedesk.gui.thumbnails import Thumbnails
@@ -61,7 +63,7 @@ class Document(QObject):
         self._edits: Counter[str] = Counter()
         self.references: dict[str, Item] = {}  # other collections' objects, which can only be looked at
         self._reference_stamps: list[object] = []
-        self._restyle()
+        self.classes = Classes(self.project, self.references)
         self._queue_moved.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
         project.write_queue.on_change = self._queue_moved.emit
         project.write_queue.on_notice = self.noticed.emit
@@ -85,6 +87,11 @@ class Document(QObject):
         """Every object that can be shown. Each has its own outline, and not that of the study's shape."""
         return ChainMap(self.items, self.references)  # type: ignore[arg-type]
 
+    @property
+    def styles(self) -> Mapping[str | None, ClassStyle]:
+        """Of the objects' own classes."""
+        return self.classes.styles
+
     def stamp(self, *names: str) -> int:
         """A number that moves when objects come or go or one of `names` changes: a result's date."""
         return sum(self._edits[name] for name in (MEMBERS, *names))
@@ -98,7 +105,7 @@ class Document(QObject):
 
     def edit_and_say(self, edit: Edit) -> None:
         if self.edit(edit).done:
-            self.said.emit(f"{edit.title}. Ctrl+Z takes it back.")
+            self.said.emit(f"{edit.title}. " + local_keys("Ctrl+Z takes it back."))
 
     def run(
         self,
@@ -176,15 +183,11 @@ class Document(QObject):
 
     def _announce(self, changes: Changes) -> None:
         self._edits.update(changes.names)
-        if changes.touch("label", REFERENCES):
-            self._restyle()
+        if changes.touch(*CLASSES_DEPEND_ON):
+            self.classes = Classes(self.project, self.references)
         if MEMBERS in changes.names:
             self.select(self.selection, self.current)
         self.changed.emit(changes)
-
-    def _restyle(self) -> None:
-        own, borrowed = ((item.label for item in each.values()) for each in (self.items, self.references))
-        self.styles = styles_with(own, borrowed)
 
     def _look_at_references(self) -> None:
         """Notice in the background that a reference has come, gone or changed."""

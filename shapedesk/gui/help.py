@@ -1,14 +1,18 @@
 """The sheet of shortcuts, and the About box."""
 
-from PySide6.QtGui import QAction, QKeySequence, QStandardItem, QStandardItemModel
+from PySide6.QtGui import QAction, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
 from shapedesk import __version__
 from shapedesk.gui.basics import column, viewing
 from shapedesk.gui.dialogs import Dialog, tell
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.workspace import Workspace
 
-_GESTURES = {"Open an object in the editor": "Double click, or Enter", "Back from the editor": "Esc"}
+_GESTURES = {
+    "Open an object in the editor": local_keys("Double click, or Enter"),
+    "Back from the editor": "Esc",
+}
 
 
 def show_shortcuts(window: QWidget, workspace: Workspace | None) -> None:
@@ -45,10 +49,9 @@ def show_about(window: QWidget) -> None:
 
 
 def _keys(actions: list[QAction]) -> dict[str, str]:
-    native = QKeySequence.SequenceFormat.NativeText
     return {
         each.text().replace("&&", "&").rstrip("…"): " or ".join(
-            keys.toString(native) for keys in each.shortcuts()
+            dict.fromkeys(local_keys(keys.toString()) for keys in each.shortcuts())
         )
         for each in actions
         if each.shortcuts()

@@ -1,6 +1,7 @@
 """The manual, in a window of its own."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
@@ -8,6 +9,7 @@ from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from shapedesk.gui.basics import STRETCH, button, column, row
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.theme import files_folder
 
 PAGES = {"Guide": "guide.md", "Reference": "reference.md", "Glossary": "glossary.md"}
@@ -43,6 +45,8 @@ class Manual(QDialog):
 
 class _Browser(QTextBrowser):
     def loadResource(self, kind: int, name: Any) -> Any:
+        if kind == QTextDocument.ResourceType.MarkdownResource and name.isLocalFile():
+            return local_keys(Path(name.toLocalFile()).read_text(encoding="utf-8"))
         if kind != QTextDocument.ResourceType.ImageResource:
             return super().loadResource(kind, name)
         picture = QImage(str(files_folder() / "docs" / name.path()))

@@ -24,7 +24,7 @@ def ask_to_pack(workspace: Workspace) -> None:
             if lacking:
                 tell(
                     workspace,
-                    f"The pack has no photograph for {some(lacking)}, as it was not found.",
+                    f"The pack has no picture for {some(lacking)}, as it was not found.",
                     lacking,
                 )
 
@@ -71,13 +71,13 @@ def merge(workspace: Workspace, path: Path) -> None:
 
 def find_photographs(workspace: Workspace, *folders: Path) -> None:
     def done(lost: list[Item]) -> None:
-        text = f"The photographs of {count(len(lost), 'object')} cannot be found. Their outlines are safe."
+        text = f"The pictures of {count(len(lost), 'object')} cannot be found. Their outlines are safe."
         workspace.photographs_banner.say(
             text if lost else "",
             "Look in a folder…",
             lambda: ask_folder(
                 workspace,
-                "Where are the photographs now?",
+                "Where are the pictures now?",
                 lambda folder: find_photographs(workspace, folder),
             ),
         )
@@ -87,7 +87,7 @@ def find_photographs(workspace: Workspace, *folders: Path) -> None:
         "reconnect",
         lambda project, progress: reconnect(project, folders, progress),
         done,
-        "Looking for photographs" if folders else "",
+        "Looking for pictures" if folders else "",
         on_error=lambda _: None,
         undoable=False,
     )

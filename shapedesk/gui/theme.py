@@ -27,17 +27,18 @@ class Colours:
     warning: str
     warning_fill: str
     good: str
+    handle: str  # of a scroll bar
 
 
 LIGHT = Colours(
     window="#f6f5f2", panel="#ebe9e4", field="#ffffff", line="#d5d2ca", text="#24221f", muted="#6b675f",
     accent="#b04e24", on_accent="#ffffff", chosen="#f4dfd3", warning="#8a5a00", warning_fill="#fdf1d3",
-    good="#1b7a55",
+    good="#1b7a55", handle="#b5b1a8",
 )  # fmt: skip
 DARK = Colours(
     window="#242426", panel="#1c1c1e", field="#2d2d30", line="#45454a", text="#ebe9e5", muted="#a5a29c",
     accent="#e8895c", on_accent="#22150f", chosen="#553628", warning="#f2c566", warning_fill="#453a1d",
-    good="#5fcf9f",
+    good="#5fcf9f", handle="#6a6a70",
 )  # fmt: skip
 
 _STYLE = Template(Path(__file__).with_suffix(".qss").read_text(encoding="utf-8"))
@@ -92,7 +93,9 @@ def apply_theme() -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     application.setPalette(_palette(_colours))
-    application.setStyleSheet(_STYLE.substitute(asdict(_colours)))
+    application.setStyleSheet(
+        _STYLE.substitute(asdict(_colours), icons=(files_folder() / "resources" / "icons").as_posix())
+    )
     events.changed.emit()
 
 

@@ -28,7 +28,7 @@ from shapedesk.workflows.packing import is_pack, open_or_unpack
 
 _USUAL_SIZE = QSize(1360, 860)
 _SUFFIXES = sorted({*IMAGE_SUFFIXES, *DOCUMENT_SUFFIXES, *SUFFIXES})
-_IMPORTABLE = f"Photographs, plates, outlines and catalogues (*{' *'.join(_SUFFIXES)})"
+_IMPORTABLE = f"Pictures, plates, outlines and catalogues (*{' *'.join(_SUFFIXES)})"
 
 
 class Window(QMainWindow):
@@ -68,10 +68,10 @@ class Window(QMainWindow):
         self.show()
 
     def ask_for_folder(self) -> None:
-        ask_folder(self, "Choose a folder of photographs", lambda folder: self.bring([folder]))
+        ask_folder(self, "Choose a folder of pictures", lambda folder: self.bring([folder]))
 
     def ask_for_files(self) -> None:
-        ask_files(self, "Choose photographs, outline files or a catalogue", _IMPORTABLE, self.bring)
+        ask_files(self, "Choose pictures, outline files or a catalogue", _IMPORTABLE, self.bring)
 
     def ask_for_project(self) -> None:
         ask_files(self, "Open a project", PROJECT_FILES, lambda paths: self.open_project(paths[0]))

@@ -12,6 +12,7 @@ from shapedesk.gui.basics import STRETCH, action, column, frame, row, tool_butto
 from shapedesk.gui.document import Document
 from shapedesk.gui.exporting import export_object_table
 from shapedesk.gui.jobs import Request
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.page import Page
 from shapedesk.gui.page_registry import PAGES, import_pages, page_class
 from shapedesk.gui.widgets.notices import Banner
@@ -43,7 +44,7 @@ class Workspace(QWidget):
             lambda: export_object_table(self, document),
             "",
             "tray-arrow-down",
-            "Save a table of all objects (Ctrl+E)",
+            local_keys("Save a table of all objects (Ctrl+E)"),
         )
         self.export_button = _side_button(export)
         side_bar = frame(

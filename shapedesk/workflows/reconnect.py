@@ -1,4 +1,4 @@
-"""Find photographs again after they, or the project, were moved or renamed."""
+"""Find pictures again after they, or the project, were moved or renamed."""
 
 import os
 from collections import defaultdict
@@ -41,7 +41,7 @@ def reconnect(project: Project, folders: Iterable[Path] = (), progress: Progress
     settings = (
         {FOLDER: str(project.path.parent)} if len(found) == len(lost) and FOLDER in project.settings else {}
     )
-    edit = Edit("Find photographs", changes, settings=settings)
+    edit = Edit("Find pictures", changes, settings=settings)
     if changes or settings.get(FOLDER) not in (None, project.settings.get(FOLDER)):
         project.apply(edit)
     return [project.items[id] for photo, ids in lost.items() if photo not in found for id in ids]
@@ -50,7 +50,7 @@ def reconnect(project: Project, folders: Iterable[Path] = (), progress: Progress
 def _search(
     project: Project, photos: list[Photo], folders: list[Path], progress: Progress
 ) -> dict[Photo, Path]:
-    progress.begin("Looking for photographs", len(photos))
+    progress.begin("Looking for pictures", len(photos))
     homes = dict.fromkeys([Path(project.settings.get(FOLDER, project.path.parent)), project.path.parent])
     old_places = [Path(os.path.normpath(home / photo.path)) for home in homes for photo in photos]
     # Up to the folder above the class folders, and one more in case that was renamed.

@@ -166,12 +166,16 @@ def borrowed_if_changed(project: Project, seen: list[object]) -> tuple[list[obje
     """The kept references' stamps, and their objects for the window's study. None if they were `seen`."""
     if (stamps := list(map(_stamp, kept_references(project).values()))) == seen:
         return None
+    return stamps, kept_borrowed(project, current_study(project).label_column)
+
+
+def kept_borrowed(project: Project, column: str | None) -> dict[str, Item]:
+    """The objects of the project's own references, or none if one cannot be used."""
     try:
-        return stamps, dict(
-            borrow(project, read_references(project), current_study(project).label_column).items
-        )
+        references = read_references(project)
+        return dict(borrow(project, references, column).items) if references else {}
     except ReferenceProblem:  # whatever classifies says so
-        return stamps, {}
+        return {}
 
 
 def _stamp(path: Path) -> object:

@@ -199,5 +199,5 @@ def _remarks(specimens: Sequence[Sequence[Item]], measured: Sequence[Sequence[It
     ):
         yield (
             f"{count(unscaled, 'specimen was', 'specimens were')} measured on one view only, since pixels of "
-            "different photographs cannot be combined. Give the views a scale."
+            "different pictures cannot be combined. Give the views a scale."
         )

@@ -78,7 +78,7 @@ def test_classify_writes_the_table_and_changes_nothing_until_accept(run, tmp_pat
 def test_parallels_and_groups(run, tmp_path):
     photograph(tmp_path / "find.png", lobes=5)
     assert run("parallels", "find.png", "--most", "1")[1].splitlines()[1].split("\t")[1] == "petals 5"
-    assert "photograph itself" in run("parallels", "find.png", "-o", "find.png")[2]
+    assert "picture itself" in run("parallels", "find.png", "-o", "find.png")[2]
     assert (
         run("parallels", "f3-0", "-o", "over.svg")[0] == 0
         and "petals 3" in (tmp_path / "over.svg").read_text()

@@ -29,7 +29,7 @@ MARKS = Parameter(
     "",
     "How objects are shown.",
     "dots",
-    choices={each: each.capitalize() for each in ("dots", "silhouettes", "photographs")},
+    choices={"dots": "Dots", "silhouettes": "Silhouettes", "photographs": "Pictures"},
 )
 COLOUR_BY = Parameter(
     "colour_by", "Colour", "Colour by a column, and not by class.", domain=Domain.COLUMN, unset="By class"

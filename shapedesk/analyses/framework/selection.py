@@ -31,7 +31,7 @@ from shapedesk.statistics.sample import numbered
 from shapedesk.workflows.columns import column_named, column_names, is_proposed_in, labels_in
 from shapedesk.workflows.faces import are_faces_in_doubt
 from shapedesk.workflows.filters import parse_condition, passing
-from shapedesk.workflows.references import Borrowed, borrow, guarding, read_references
+from shapedesk.workflows.references import Borrowed, borrow, guarding, kept_borrowed, read_references
 from shapedesk.workflows.specimens import specimen_keys
 
 MOST_CLASSES = 200
@@ -131,8 +131,12 @@ class Selection:
 
     @cached_property
     def styles(self) -> dict[str | None, ClassStyle]:
-        own = (self.labels[id] for id in self.project.items)
-        return styles_with(own, (item.label for item in self.references.values()))
+        """A class looks the same whether or not this selection takes in the references."""
+        own = [self.labels[id] for id in self.project.items]
+        lent = self.borrowed.items or kept_borrowed(self.project, self.study.label_column)
+        shown = {None, *own, *(item.label for item in self.references.values())}
+        styles = styles_with(own, (item.label for item in lent.values()))
+        return {label: style for label, style in styles.items() if label in shown}
 
     @property
     def class_count(self) -> int:

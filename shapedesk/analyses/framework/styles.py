@@ -6,6 +6,7 @@ from shapedesk.figures.palette import ClassStyle, class_styles
 
 
 def styles_with(own: Iterable[str | None], borrowed: Iterable[str | None]) -> dict[str | None, ClassStyle]:
-    """The project's classes come first, so that each looks as it does where no reference is shown."""
-    labels = list(class_styles(own) | class_styles(borrowed))
-    return dict(zip(labels, class_styles(map(str, range(1, len(labels)))).values(), strict=True))
+    """The project's classes are listed first. A borrowed class keeps its look once an object is given it."""
+    ours, theirs = class_styles(own), list(filter(None, class_styles(borrowed)))
+    labels = [*(label for label in ours if label not in theirs), *theirs]
+    return ours | dict(zip(labels, class_styles(map(str, range(1, len(labels)))).values(), strict=True))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from shapedesk.analyses.framework.selection import NeedsClasses, Selection
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.wording import count, some
+from shapedesk.core.wording import NameList, count, some
 from shapedesk.project.item import Item
 from shapedesk.statistics.sample import Sample
 from shapedesk.workflows.columns import column_values
@@ -81,7 +81,9 @@ def gather(selection: Selection, scoring: bool) -> Examples:
         sample = sample_of(selection, items := [item for item in items if item.label not in left_out])
     if too_few:
         what = "Not scored" if scoring else "Cannot be checked"
-        notes.append(f"{what}, for having only one {unit}: {some(too_few, 10)}.")
+        notes.append(
+            NameList.of(f"{what}, for having only one {unit}", too_few, "small class", "small classes")
+        )
     if (distinct := int(sample.specimens.max()) + 1) < len(items):
         notes.append(
             f"Views and copies count as one, so the {len(items):,} outlines are {count(distinct, 'object')}."

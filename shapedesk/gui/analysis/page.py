@@ -12,7 +12,6 @@ from shapedesk.analyses.framework.declaration import ChartView, Values, values_f
 from shapedesk.analyses.framework.shapes import Purpose
 from shapedesk.analyses.registry import ANALYSES
 from shapedesk.core.parameters import Domain, Parameter
-from shapedesk.core.wording import sentences
 from shapedesk.figures.chart import Spot
 from shapedesk.gui.analysis.exports import ask_for_report, fill_export_menu
 from shapedesk.gui.analysis.runner import ResultFrame, Runner
@@ -21,8 +20,10 @@ from shapedesk.gui.basics import STRETCH, action, button, column, frame, label, 
 from shapedesk.gui.changes import Changes
 from shapedesk.gui.dialogs import offer
 from shapedesk.gui.document import Document
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.page import Page
 from shapedesk.gui.plotting.plot import Plot
+from shapedesk.gui.widgets.footnote import Footnote
 from shapedesk.gui.widgets.parameter_form import ParameterForm
 
 _HINT = "Point at something to see it here. Click to select it, and double click to edit it."
@@ -44,7 +45,7 @@ class AnalysisPage(Page):
             made.setCheckable(True)
         self.plot, self.side = Plot(self._photograph), SidePanel(document, self._average)
         self.headline, self.finding = label(role="display"), label(role="heading", wrap=True)
-        self.details, self.caption = label(role="muted", wrap=True), label(role="muted", wrap=True)
+        self.details, self.caption = Footnote(), Footnote()
         words = column(self.finding, self.details, spacing=2)
         self._summary = frame(top := row(4, self.headline, words, margin=6, spacing=10), "card")
         top.setStretchFactor(words, 1)
@@ -94,7 +95,7 @@ class AnalysisPage(Page):
         return bar
 
     def _chart_tools(self) -> Sequence[QWidget]:
-        hint = "Drag round objects to select them. Shift and a drag does the same"
+        hint = local_keys("Drag round objects to select them. Shift and a drag does the same")
         lasso = action(self, "Lasso", lambda: None, "L", "lasso", hint)
         lasso.toggled.connect(partial(setattr, self.plot, "lassoing"))
         lasso.setCheckable(True)
@@ -205,11 +206,12 @@ class AnalysisPage(Page):
         for part, text in (
             (self.headline, result.headline),
             (self.finding, finding),
-            (self.details, sentences(more, *result.notes)),
         ):
             part.setText(text)
             part.setVisible(bool(text))
-        self.caption.setText(sentences(chart.caption, *(() if finding else result.notes)))
+        self.details.say(more, result.notes)
+        self.details.setVisible(bool(more or result.notes))
+        self.caption.say(chart.caption, () if finding else result.notes)
         self.side.show_legend(chart.legend)
         self.side.show_listings(result.listings)
         moves = f"\n\nDrag to {'turn' if chart.seen_from else 'move'}, and scroll to zoom."

@@ -188,7 +188,7 @@ class Runner(QObject):
     def _refuse(self, error: ShapedeskError) -> None:
         document, remark = self._document, Remark("Nothing to show yet", str(error))
         if not document.items:
-            text = "Import a folder of photographs first."
+            text = "Import a folder of pictures first."
             remark = Remark("No objects yet", text, "Choose a folder…", document.folder_requested.emit)
         elif isinstance(error, NeedsClasses):
             groups = "Find groups", partial(document.analysis_requested.emit, "clusters")

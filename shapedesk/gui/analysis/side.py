@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QFrame, QListView, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QListView, QWidget
 
 from shapedesk.analyses.framework.result import Listing
 from shapedesk.analyses.morphing import SELECTED_STOPS
@@ -24,14 +24,15 @@ from shapedesk.gui.basics import (
     viewing,
 )
 from shapedesk.gui.document import Document
+from shapedesk.gui.long_names import breakable, wrapped
 from shapedesk.gui.plotting.items import ink, paint_shape
 from shapedesk.gui.widgets.class_menu import ClassMenu
-from shapedesk.gui.widgets.gallery import Caption, Gallery, plain_caption
+from shapedesk.gui.widgets.gallery import Caption, Gallery
 from shapedesk.gui.widgets.markers import marker
 from shapedesk.project.item import Item
 
 _WIDTH, _WIDEST, _PICTURE = 256, 430, 108
-_LEGEND_ROWS = 9
+_LEGEND_ROWS, _CARD_LINES = 9, 3
 
 
 class SidePanel(QFrame):
@@ -39,16 +40,15 @@ class SidePanel(QFrame):
         super().__init__()
         self._document, self._keys = document, list[Key]()
         self._picked: Spot | None = None
-        self.card, self.counted = Card(document), label(role="heading")
+        self.card, self.counted = Card(document), label(role="heading", wrap=True)
         self.legend = viewing(QListView(), QStandardItemModel(self))
         self.legend.setIconSize(QSize(14, 14))
         self.legend.setSpacing(1)
         self.legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.legend.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.legend.clicked.connect(lambda index: document.select(self._keys[index.row()].ids))
-        self.listings, self.gallery = Listings(), Gallery(document, 96, shared=False)
+        self.listings, self.gallery = Listings(), Gallery(document, 96, shared=False, of_study=True)
         self.gallery.caption = self._caption
-        self.counted.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.give = action(
             self, "Class", lambda: None, "", "tag-outline", "Give the selected objects a class"
         )
@@ -109,15 +109,16 @@ class SidePanel(QFrame):
         ids = self._document.selection
         self._picked = picked if picked and picked.details and list(picked.ids) == ids else None
         self.gallery.show_ids(ids)
-        what = f"{', '.join(self._picked.text.splitlines()[:2])}: " if self._picked else ""
-        self.counted.setText(f"{what}{len(ids):,} selected" if ids else "Nothing selected")
+        heading = self._picked.heading if self._picked else ""
+        self.counted.setText(breakable(heading) or (f"{len(ids):,} selected" if ids else "Nothing selected"))
         for each in (self.give, self.average):
             each.setEnabled(bool(ids))
         self.morph.setEnabled(2 <= len(ids) <= SELECTED_STOPS)
 
     def _caption(self, item: Item) -> Caption:
         detail = self._picked.details.get(item.id) if self._picked else None
-        return (None, item.id, detail) if detail else plain_caption(item)
+        given = self._document.classes.of_study.get(item.id)
+        return (None, item.id, detail) if detail else (given, given or UNCLASSED, item.id)
 
 
 class Card(QWidget):
@@ -132,7 +133,7 @@ class Card(QWidget):
 
     def show_pictures(self, is_on: bool) -> None:
         self._has_pictures = is_on
-        self.setFixedHeight((_PICTURE + 8) * is_on + 3 * self.fontMetrics().height() + 12)
+        self.setFixedHeight((_PICTURE + 8) * is_on + _CARD_LINES * self.fontMetrics().height() + 12)
 
     def show_spot(self, spot: Spot | None) -> None:
         self.spot = spot
@@ -164,9 +165,11 @@ class Card(QWidget):
                 paint_shape(painter, spot.shapes[at], square.toRectF(), "accent", 0.35)
             elif picture := self._document.thumbnails.of(items[at]):
                 painter.drawPixmap(square, picture)
-        text = spot.text or "".join(f"{item.id}\n{item.label or UNCLASSED}" for item in items)
-        elide, room = self.fontMetrics().elidedText, self.width() - 14
-        lines = [elide(line, Qt.TextElideMode.ElideMiddle, room) for line in text.split("\n")[:3]]
+        labels = self._document.classes.of_study
+        text = spot.text or "".join(f"{item.id}\n{labels.get(item.id) or UNCLASSED}" for item in items)
+        parts, lines = text.split("\n")[:_CARD_LINES], list[str]()
+        for left, part in zip(range(len(parts) - 1, -1, -1), parts, strict=True):
+            lines += wrapped(part, self.fontMetrics(), self.width() - 14, _CARD_LINES - len(lines) - left)
         painter.setPen(ink("text"))
         below = self.rect().adjusted(0, (_PICTURE + 8) * bool(number), 0, 0)
         painter.drawText(below, Qt.AlignmentFlag.AlignCenter, "\n".join(lines))

@@ -1,14 +1,16 @@
 """Carry out an import or a merge that the user has seen, and say how it went."""
 
 from collections.abc import Callable
+from itertools import accumulate
 
+from shapedesk.core.wording import count
 from shapedesk.gui.dialogs import tell
 from shapedesk.gui.workspace import Workspace
 from shapedesk.workflows.importing.report import ImportReport
 
 IMPORT = "import"
 PROBLEMS_SHOWN = 4
-_REMARKS_SHOWN = 3
+_BANNER_LETTERS = 220  # two lines, with the summary
 
 
 def store(workspace: Workspace, report: ImportReport, then: Callable[[], object] = lambda: None) -> None:
@@ -24,10 +26,11 @@ def announce(workspace: Workspace, report: ImportReport, then: Callable[[], obje
     workspace.document.said.emit(report.summary)
     asked = {question.cause for question in report.questions}
     problems, remarks = [each for each in report.skipped if each not in asked], report.remarks
-    text = " ".join([report.summary, *remarks[:_REMARKS_SHOWN]]) if remarks else ""
+    fitting = sum(length <= _BANNER_LETTERS for length in accumulate(map(len, remarks)))
+    text = " ".join([report.summary, *remarks[:fitting]]) if remarks else ""
     workspace.report_banner.say(
         text,
-        f"All {len(remarks):,} remarks…" * (len(remarks) > _REMARKS_SHOWN),
+        f"{count(len(remarks), 'remark')}…" * (fitting < len(remarks)),
         lambda: tell(workspace, "\n\n".join(remarks[:12]), remarks, is_problem=False),
     )
     if problems:

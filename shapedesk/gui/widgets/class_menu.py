@@ -1,27 +1,19 @@
-"""The classes of the study on show, and a menu that gives one to objects."""
+"""A menu that gives objects one of the classes of the study on show."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from shapedesk.analyses.framework.styles import styles_with
 from shapedesk.core.wording import count
-from shapedesk.figures.palette import UNCLASSED, ClassStyle
+from shapedesk.figures.palette import UNCLASSED
 from shapedesk.gui.basics import action, menu_text
 from shapedesk.gui.dialogs import ask_text
 from shapedesk.gui.document import Document
 from shapedesk.gui.widgets.markers import marker
-from shapedesk.project.project import Project
 from shapedesk.project.study import current_study
-from shapedesk.workflows.columns import column_names, labels_in, set_cells
+from shapedesk.workflows.columns import set_cells
 from shapedesk.workflows.labels import assign
-
-
-def study_styles(project: Project, borrowed: Iterable[str | None] = ()) -> dict[str | None, ClassStyle]:
-    column = current_study(project).label_column
-    own = labels_in(project, column if column and column in column_names(project) else None)
-    return styles_with(own.values(), borrowed)
 
 
 class ClassMenu(QMenu):
@@ -36,8 +28,7 @@ class ClassMenu(QMenu):
     def _fill(self) -> None:
         self.clear()
         self.addAction(self.new_class)
-        borrowed = (item.label for item in self._document.references.values())
-        for name, style in study_styles(self._document.project, borrowed).items():
+        for name, style in self._document.classes.study_styles.items():
             self.addAction(marker(style), menu_text(name or UNCLASSED), partial(self._give, name or ""))
 
     def _ask(self) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QToolTip
 
 from shapedesk.gui.basics import tip
 from shapedesk.gui.document import Document
+from shapedesk.gui.long_names import wrapped
 from shapedesk.gui.theme import colours, icon
 from shapedesk.gui.widgets.markers import marker
 from shapedesk.project.item import Item, Status
@@ -21,9 +22,10 @@ BADGES = {
     Status.EXCLUDED: ("eye-off", "muted"),
 }
 _OF_A_REFERENCE = ("bookshelf", "muted")
-_PAD = 7
+_PAD, _MARKER = 7, 17
+_MOST_LINES, _SAMPLED, _WORDIEST = 5, 300, 12
 
-Caption = tuple[str | None, str, str]  # the class whose marker is shown, and two lines of text
+Caption = tuple[str | None, str, str]  # the class whose marker is shown, and two texts
 
 
 def plain_caption(item: Item) -> Caption:
@@ -47,16 +49,29 @@ def selected_in(view: Any, ids: Sequence[str]) -> list[str]:
 
 
 class Gallery(QListView):
-    """With `shared`, its selection is the document's. With `strip`, it is one row that scrolls sideways."""
+    """With `shared`, its selection is the document's. With `strip`, it is one row.
+
+    With `of_study`, its captions name the study's classes, which may be a column's.
+    """
 
     picked = Signal()  # the user changed the selection
 
-    def __init__(self, document: Document, side: int = 132, shared: bool = True, strip: bool = False) -> None:
+    def __init__(
+        self,
+        document: Document,
+        side: int = 132,
+        shared: bool = True,
+        strip: bool = False,
+        of_study: bool = False,
+    ) -> None:
         super().__init__()
         self.document = document
         self.ids: list[str] = []
         self.caption: Callable[[Item], Caption] = plain_caption
         self._is_shared, self._is_strip, self._is_following = shared, strip, False
+        self.of_study = of_study
+        self._wordiest: list[Caption] = []  # of all that it has shown, so that its tiles keep their height
+        self._lines: dict[int, int] = {}  # that those take, by the width of a tile
         self._model = QStringListModel(self)
         self.setModel(self._model)
         self.setItemDelegate(_Tiles(self))
@@ -64,6 +79,7 @@ class Gallery(QListView):
         self.setWrapping(not strip)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setUniformItemSizes(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setSelectionRectVisible(True)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
@@ -88,7 +104,7 @@ class Gallery(QListView):
     def set_side(self, side: int) -> None:
         self._side = side
         if self._is_strip:
-            self.setFixedHeight(self.tile.height() + self.horizontalScrollBar().sizeHint().height() + 4)
+            self.setFixedHeight(self.tile.height() + 2)
         self.scheduleDelayedItemsLayout()
 
     @property
@@ -98,9 +114,21 @@ class Gallery(QListView):
         if not self._is_strip:
             room = self.width() - self.verticalScrollBar().sizeHint().width() - 8
             width = max(room // max(round(room / width), 1), 4 * _PAD)
-        return QSize(width, width + 2 * self.fontMetrics().height() + 4)
+        if width not in self._lines:
+            needed = (sum(map(len, self.lines_of(each, width, _MOST_LINES))) for each in self._wordiest)
+            self._lines[width] = max(needed, default=2)
+        return QSize(width, width + self._lines[width] * self.fontMetrics().height() + 4)
+
+    def lines_of(self, caption: Caption, width: int, most: int) -> tuple[list[str], list[str]]:
+        """A caption's two texts, wrapped to a tile."""
+        (marked, first, second), room = caption, width - 2 * _PAD
+        upper = wrapped(
+            first, self.fontMetrics(), room - _MARKER * bool(marked), min(most - 1, _MOST_LINES - 2)
+        )
+        return upper, wrapped(second, self.fontMetrics(), room, most - len(upper))
 
     def show_ids(self, ids: Sequence[str]) -> None:
+        self._make_room(ids)
         if list(ids) == self.ids:
             return self._repaint()
         selected, current, bar = self.selected, self.current, self.verticalScrollBar()
@@ -133,6 +161,18 @@ class Gallery(QListView):
     def updateGeometries(self) -> None:
         super().updateGeometries()
         self.verticalScrollBar().setSingleStep(32)
+
+    def _make_room(self, ids: Sequence[str]) -> None:
+        """Heighten the tiles for the longest captions. Only a sample is looked at, with the longest id."""
+        known, sample = (
+            self.document.known,
+            [*ids[:: 1 + len(ids) // _SAMPLED], max(ids, key=len, default="")],
+        )
+        captions = {*self._wordiest, *(self.caption(known[id]) for id in sample if id in known)}
+        wordiest = sorted(captions, key=lambda each: (len(each[1] + each[2]), each[1:]))[-_WORDIEST:]
+        if wordiest != self._wordiest:
+            self._wordiest, self._lines = wordiest, {}
+            self.set_side(self._side)
 
     def _repaint(self) -> None:
         self.viewport().update()
@@ -212,19 +252,25 @@ class _Tiles(QStyledItemDelegate):
             painter.drawEllipse(badge)
             icon(*look).paint(painter, badge.adjusted(2, 2, -2, -2))
 
-        marked, first, second = self._gallery.caption(item)
-        height = option.fontMetrics.height()
-        line = QRect(square.left(), square.bottom() + 4, side, height)
-        if marked and marked in document.styles:
-            marker(document.styles[marked]).paint(painter, QRect(line.left(), line.center().y() - 6, 14, 14))
-        for text, place, colour in (
-            (first, line.adjusted(17 if marked else 0, 0, 0, 0), theme.text if marked else theme.muted),
-            (second, line.translated(0, height), theme.muted),
+        self._paint_caption(painter, option.rect, self._gallery.caption(item))
+        painter.restore()
+
+    def _paint_caption(self, painter: QPainter, tile: QRect, caption: Caption) -> None:
+        gallery, theme, marked = self._gallery, colours(), caption[0]
+        height, classes = gallery.fontMetrics().height(), gallery.document.classes
+        line = QRect(
+            tile.left() + _PAD, tile.top() + tile.width() - _PAD + 3, tile.width() - 2 * _PAD, height
+        )
+        if marked and (style := (classes.study_styles if gallery.of_study else classes.styles).get(marked)):
+            marker(style).paint(painter, QRect(line.left(), line.center().y() - 6, 14, 14))
+        upper, lower = gallery.lines_of(
+            caption, tile.width(), max((tile.height() - tile.width()) // height, 2)
+        )
+        for texts, indent, colour in (
+            (upper, _MARKER * bool(marked), theme.text if marked else theme.muted),
+            (lower, 0, theme.muted),
         ):
             painter.setPen(QColor(colour))
-            painter.drawText(
-                place,
-                Qt.TextFlag.TextSingleLine,
-                option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideMiddle, place.width()),
-            )
-        painter.restore()
+            for text in texts:
+                painter.drawText(line.adjusted(indent, 0, 0, 0), Qt.TextFlag.TextSingleLine, text)
+                line.translate(0, height)

@@ -7,10 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from shapedesk.core.parameters import Domain, Parameter
+from shapedesk.core.wording import natural_order
 from shapedesk.gui.basics import STRETCH, button, label, row, tip, unfold
 from shapedesk.gui.document import Document
 from shapedesk.gui.widgets import fields
-from shapedesk.gui.widgets.class_menu import study_styles
 from shapedesk.workflows.columns import column_names
 
 Choices = Mapping[str, Mapping[str, str]]  # by parameter: its values, with their words
@@ -77,7 +77,7 @@ class ParameterForm(QWidget):
         if self._document and parameter.domain == Domain.COLUMN:
             names = column_names(self._document.project)
         elif self._document and parameter.domain == Domain.CLASS:
-            names = list(filter(None, study_styles(self._document.project)))
+            names = sorted(filter(None, set(self._document.classes.of_study.values())), key=natural_order)
         return names if isinstance(names, Mapping) else {name: name for name in names}
 
     def _field(self, parameter: Parameter) -> Any:

@@ -66,7 +66,7 @@ def remarks_on_copies(sets: Sequence[Sequence[str]], items: Mapping[str, Item]) 
         return []
     copies = count(sum(len(same) - 1 for same in sets), "object is a copy", "objects are copies")
     remarks = [
-        f"{copies} of another's photograph or outline, and will count as one with it: "
+        f"{copies} of another's picture or outline, and will count as one with it: "
         f"{some([' = '.join(same) for same in sets], 3)}."
     ]
     for same in sets:

@@ -101,7 +101,7 @@ def no_match(join: Join, items: Iterable[Item]) -> ShapedeskError:
     ids = [item.id for item in islice(items, 3)]
     if not ids:
         advice = (
-            "Import the photographs or outlines first. A table of outlines needs columns headed id, x and y."
+            "Import the pictures or outlines first. A table of outlines needs columns headed id, x and y."
         )
         return ShapedeskError(
             f"{join.sheet.path} holds no outlines, and there are no objects for it to describe. {advice}"

@@ -112,7 +112,7 @@ def _update(
     session.count_existing(item)
     if page.is_copy and label and item.label and label != item.label:
         session.report.remarks.append(
-            f"{page.found.path} is the photograph of {item.id}, which is in {item.label}."
+            f"{page.found.path} is the picture of {item.id}, which is in {item.label}."
         )
     if not page.is_copy:
         update_from_folder(session, source, page, item.id, label)

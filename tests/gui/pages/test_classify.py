@@ -119,7 +119,7 @@ def test_a_dropped_photograph_shows_its_parallels_and_is_not_imported(user, tmp_
     assert (page.reasons.name.text(), page.reasons.verdict.text()) == ("find.png", "petals 5")
     user.key("A")
     assert len(user.document.items) == 28 and len(page.queues.gallery.ids) == 4
-    user.press("Close this photograph")
+    user.press("Close this picture")
     assert page.reasons.name.text() == "eight"
 
 
@@ -130,7 +130,7 @@ def test_without_classes_it_says_what_to_do_and_still_finds_parallels(user, tmp_
     user.key("Ctrl+L")
     user.choose_file(photograph(tmp_path / "find.png", lobes=5))
     assert page.reasons.isVisible() and page.reasons.parallels.ids[0].startswith("f5")
-    user.press("Close this photograph")
+    user.press("Close this picture")
     user.document.edit(Edit("", {"f3-0": {"label": "a"}, "f5-0": {"label": "b"}}))
     user.settle()
     assert page.result.predictions["f5-1"].label == "b" and page.queues.isVisible()
@@ -156,5 +156,9 @@ def test_a_sherd_is_seen_on_each_type_with_its_entry_and_printed_and_a_drawing_i
     user.drop(tmp_path / "one.pdf", on=page)
     user.settle()
     assert page.lookup.prediction.label == "amphora" and "true size" in reasons.grounds.text()
+    user.press("Sheet")
+    user.choose_file(tmp_path / "found.pdf")
+    printed = pypdfium2.PdfDocument(tmp_path / "found.pdf")[0].get_textpage().get_text_range()
+    assert "one.pdf" in printed and "rim of jar" not in printed
     user.drop(tmp_path / "two.pdf", on=page)
     assert user.dialog().confirm.text() == "Import" and not page.lookup

@@ -30,7 +30,7 @@ def test_a_cell_opens_its_objects(user, tmp_path):
     assert gallery.ids and all(id.startswith("f4") for id in gallery.ids)
     page.plot.setFocus()
     user.key("Right")
-    assert page.side.card.spot.text.startswith("petals 4\nTaken for petals 5\n0 of") and not gallery.ids
+    assert page.side.card.spot.text.startswith("petals 4\nTaken for petals 5\n0%: 0 of") and not gallery.ids
 
     user.pick_from_menu(page.export, "This figure")
     user.press("Choose where…", user.dialog())

@@ -67,7 +67,7 @@ def test_the_same_photograph_in_two_classes_is_named(tmp_path, empty_project):
     assert "cup (c) and jar (a)" in " ".join(bring(empty_project, tmp_path / "finds").remarks)
     (tmp_path / "later" / "jug").mkdir(parents=True)
     shutil.copy(file, tmp_path / "later" / "jug")
-    assert "is the photograph of a, which is in jar" in bring(empty_project, tmp_path / "later").remarks[0]
+    assert "is the picture of a, which is in jar" in bring(empty_project, tmp_path / "later").remarks[0]
 
 
 ROUNDINGS = {

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from shapedesk.analyses.classification import ANALYSIS, Classification
+from shapedesk.analyses.framework.selection import select
 from shapedesk.analyses.learning.prediction import LIKELIEST
 from shapedesk.analyses.parallels import Lookup, look_up, prepare_look_up
 from shapedesk.core.progress import Progress
 from shapedesk.core.wording import count, sentences
 from shapedesk.formats.images import DOCUMENT_SUFFIXES, IMAGE_SUFFIXES
 from shapedesk.gui.analysis.runner import ResultFrame, Runner
-from shapedesk.gui.basics import action, button, column, label, row, tool_button
+from shapedesk.gui.basics import action, button, column, row, tool_button
 from shapedesk.gui.changes import Changes
 from shapedesk.gui.dialogs import ask_files
 from shapedesk.gui.document import Document
@@ -24,6 +25,7 @@ from shapedesk.gui.page import Page
 from shapedesk.gui.pages.classify.queues import DISPUTED, Queues
 from shapedesk.gui.pages.classify.reasons import Reasons
 from shapedesk.gui.widgets.class_menu import ClassMenu
+from shapedesk.gui.widgets.footnote import Footnote
 from shapedesk.gui.widgets.notices import EmptyState
 from shapedesk.project.project import Project
 from shapedesk.project.study import current_study
@@ -44,24 +46,26 @@ class ClassifyPage(Page):
         self._detail = QStackedWidget()
         self._detail.addWidget(self.reasons)
         self._detail.addWidget(self._done)
-        self.summary = label(role="muted", wrap=True)
+        self.summary = Footnote()
         content = QWidget()
         content.setLayout(row(self.queues, self._detail, spacing=12))
-        self.summary.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.outcome, self.runner = ResultFrame(content), Runner(document, ANALYSIS, "Classifying", self)
         hint = "See the parallels of a photograph or a drawing without importing it. Or drop one here"
         find = action(
-            self, "Look up a photograph…", self._ask_for_photograph, "Ctrl+L", "image-search-outline", hint
+            self, "Look up a picture…", self._ask_for_photograph, "Ctrl+L", "image-search-outline", hint
         )
         action(self, "Classify again", self.runner.insist, "F5")
         self.start = button(
             "Classify now", self.runner.insist, "play", hint="Learn from the classes as they are now (F5)"
         )
-        hint = "Save a PDF to print, of the selected fragments if they are several, and otherwise of all"
+        hint = (
+            "Save a PDF to print: of the sherd that was looked up, of several selected ones, or else of all"
+        )
         self.sheet = tool_button(
             action(self, "Sheet…", self._save_sheet, "Ctrl+P", "printer-outline", hint), True
         )
         foot = row(self.summary, tool_button(find, True), self.sheet, self.start)
+        foot.setStretch(0, 1)
         self.setLayout(column(self.outcome, foot, margin=10))
         self.setAcceptDrops(True)
         self.setFocusProxy(self.queues.gallery)
@@ -126,7 +130,7 @@ class ClassifyPage(Page):
         self.accept = button("Accept", self._accept, "check", True, "Give it the chosen class (A, or 1 to 5)")
         self.keep = button("Keep its class", self._keep, hint="Its class is right: stop asking (K)")
         self.other = button("Another class", lambda: None, hint="Give it a class of your own choice")
-        self.back = button("Close this photograph", self._leave_lookup, "close")
+        self.back = button("Close this picture", self._leave_lookup, "close")
         self.classes = ClassMenu(self, self.document, self._selected)
         self.other.setMenu(self.classes)
         for each in (self.accept, self.keep, self.other, self.back):
@@ -138,7 +142,11 @@ class ClassifyPage(Page):
         self.document.classification = result
         if result is not earlier:
             self.document.classified.emit()
-        self.summary.setText(sentences(result.summary.replace("\n", " "), *result.notes) if result else "")
+        if result:  # how well it did matters more than how it chose
+            scores = reversed(result.summary.replace(result.chosen, "").splitlines())
+            self.summary.say(sentences(*scores), result.notes, [result.chosen])
+        else:
+            self.summary.say("")
         self._show()
         if result and result is not earlier:
             self.document.run("prepare to look up", lambda _, progress: prepare_look_up(result, progress))
@@ -155,12 +163,18 @@ class ClassifyPage(Page):
         )
         self.reasons.selection = result.selection if result else None
         self.queues.setVisible(bool(result))
-        self.sheet.setVisible(bool(result and any(each.fit for each in result.predictions.values())))
+        answers = [self.lookup.prediction] if self.lookup else result.predictions.values() if result else ()
+        self.sheet.setVisible(any(each and each.fit for each in answers))
         if result:
             self.queues.show_result(result)
             chosen = self.queues.gallery.current if self.queues.gallery.selected else None
         if self.lookup:
-            self.reasons.explain(self.lookup.item, Path(self.lookup.item.id).name, *self.lookup[1:])
+            self.reasons.explain(
+                self.lookup.item,
+                Path(self.lookup.item.id).name,
+                self.lookup.prediction,
+                self.lookup.parallels,
+            )
         elif result and chosen:
             prediction = result.predictions[chosen]
             parallels = dict(zip(prediction.parallels, prediction.distances, strict=True))
@@ -168,7 +182,7 @@ class ClassifyPage(Page):
         elif self.queues.gallery.ids:
             self._done.say("Nothing is selected", "Click an object to see why it got its prediction.")
         else:
-            text = "Export the table, or drop a photograph here to see its parallels."
+            text = "Export the table, or drop a picture here to see its parallels."
             self._done.say(
                 "Nothing is waiting",
                 text,
@@ -220,20 +234,23 @@ class ClassifyPage(Page):
             self.document.edit(self.result.confirm(self.document.project, self._selected()))
 
     def _save_sheet(self) -> None:
-        result, selected = self.result, self._selected()
+        result, lookup, selected = self.result, self.lookup, self._selected()
 
         def write(project: Project, path: Path, progress: Progress) -> None:
-            from shapedesk.analyses.answer_sheet import save_answer_sheet
+            from shapedesk.analyses.answer_sheet import save_answer_sheet, save_look_up_sheet
 
-            assert result
-            save_answer_sheet(project, result, path, selected if selected[1:] else None, progress)
+            if lookup:
+                selection = result.selection if result else select(project, study=current_study(project))
+                save_look_up_sheet(project, selection, lookup, path, progress)
+            elif result:
+                save_answer_sheet(project, result, path, selected if selected[1:] else None, progress)
 
         if self.sheet.isVisible():
             export(self, self.document, "sheet", {".pdf": "PDF"}, write)
 
     def _ask_for_photograph(self) -> None:
         kinds = f"Pictures (*{' *'.join(sorted(self._suffixes))})"
-        ask_files(self, "Choose a photograph to look up", kinds, lambda paths: self.look_up(paths[0]))
+        ask_files(self, "Choose a picture to look up", kinds, lambda paths: self.look_up(paths[0]))
 
     def _show_lookup(self, lookup: Lookup | None) -> None:
         self.lookup = lookup

@@ -43,7 +43,7 @@ class Queues(QWidget):
             self.tabs.addTab(name)
         self.tabs.currentChanged.connect(self._change_queue)
         self._about = label(role="muted", wrap=True)
-        self.gallery = Gallery(document, side=106, shared=False)
+        self.gallery = Gallery(document, side=106, shared=False, of_study=True)
         self.gallery.caption = self._caption
         self.gallery.picked.connect(self._pick)
         self.least = QSpinBox(minimum=0, maximum=100, singleStep=5, suffix="%")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QLayout, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QFrame, QLayout, QPlainTextEdit
 
 from shapedesk.analyses import answers
 from shapedesk.analyses.framework.selection import Selection, select
@@ -17,6 +17,7 @@ from shapedesk.figures.chart import Chart
 from shapedesk.figures.palette import UNCLASSED
 from shapedesk.gui.basics import column, frame, label, row
 from shapedesk.gui.document import Document
+from shapedesk.gui.long_names import breakable
 from shapedesk.gui.pages.classify.choices import Choices
 from shapedesk.gui.pages.classify.portrait import Portrait
 from shapedesk.gui.plotting.plot import Plot
@@ -43,36 +44,28 @@ class Reasons(QFrame):
         self.portrait, self.overlay, self.choices = Portrait(document), Plot(fills=True), Choices()
         self.overlay.setFrameShape(QFrame.Shape.NoFrame)
         self.overlay.setToolTip("This object is in colour, and the parallel is grey or dashed.")
-        self.name, self.compared = label(role="heading"), label(role="muted", wrap=True)
+        self.name, self.compared = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.verdict, self.given = label(role="title", wrap=True), label(role="muted", wrap=True)
         self.warning, self.sizes = label(role="warning", wrap=True), label(wrap=True)
         self.sizes.setToolTip("Of the whole vessel. The true value should be in the range nine times in ten.")
         self.grounds = label(role="muted", wrap=True)
-        self.name.setMinimumWidth(_SIDE_WIDTH)
-        self.name.setMaximumWidth(2 * _SIDE_WIDTH)
-        self.compared.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.entry = QPlainTextEdit(readOnly=True, placeholderText="This parallel has no catalogue entry.")
+        self.entry = QPlainTextEdit(readOnly=True)
         self.entry.setProperty("role", "flat")
         self.entry.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.entry.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 12)
-        self.parallels = Gallery(document, side=97, shared=False, strip=True)
+        self.parallels = Gallery(document, side=97, shared=False, strip=True, of_study=True)
         self.parallels.setProperty("role", "flat")
         self.parallels.setSelectionMode(Gallery.SelectionMode.SingleSelection)
         self.parallels.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.parallels.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.parallels.setFixedHeight(self.parallels.tile.height() + 2)
         self.parallels.caption = self._caption
 
         words = (self.verdict, self.given, self.warning, self.choices, self.sizes, self.grounds)
-        side = frame(column(self.portrait, *words, buttons, spacing=5))
+        side = frame(column(self.name, self.portrait, *words, buttons, spacing=5))
         side.setFixedWidth(_SIDE_WIDTH)
         nearest = label("Nearest parallels", "heading")
-        picture = column(self.overlay, self.entry, nearest, self.parallels, spacing=2)
+        picture = column(self.compared, self.overlay, self.entry, nearest, self.parallels, spacing=2)
         picture.setStretch(1, 1)
-        heading = row(self.name, self.compared, spacing=14)
-        heading.setStretch(1, 1)
-        self.setLayout(whole := column(heading, row(side, picture, spacing=14), spacing=4))
-        whole.setStretch(1, 1)
+        self.setLayout(whole := row(side, picture, spacing=14))
         whole.setContentsMargins(12, 10, 12, 8)
 
         self.choices.picked.connect(self._show_class)
@@ -84,7 +77,7 @@ class Reasons(QFrame):
         is_same = self.portrait.item is item and self._prediction is prediction
         self.portrait.item, self._prediction, self._distances = item, prediction, parallels
         self.portrait.update()
-        self.name.setText(name)
+        self.name.setText(breakable(name))
         caution = answers.caution(prediction) if prediction else ""
         for part, text in (
             (self.verdict, caution or (prediction.label if prediction else "No class is proposed")),
@@ -93,9 +86,9 @@ class Reasons(QFrame):
             (self.sizes, "\n".join(answers.estimates(item, prediction)) if prediction else ""),
             (self.grounds, answers.grounds(prediction) if prediction else ""),
         ):
-            part.setText(text)
+            part.setText(breakable(text))
             part.setVisible(bool(text))
-        styles, likeliest = self._document.styles, prediction.likeliest if prediction else ()
+        styles, likeliest = self._document.classes.study_styles, prediction.likeliest if prediction else ()
         self.choices.show_classes([(*each, styles.get(each[0], styles[None])) for each in likeliest])
         if not is_same:
             self.parallels.show_ids([id for id in parallels if self._known(id)])
@@ -165,12 +158,13 @@ class Reasons(QFrame):
 
     def _show_overlay(self, parallel: Item | None, chart: Chart | None) -> None:
         self.overlay.show_chart(chart)
-        self.entry.setPlainText(answers.catalogue_entry(parallel) if parallel else " ")
+        self.entry.setPlainText(entry := answers.catalogue_entry(parallel) if parallel else "")
         if not parallel:
             return self.compared.setText(" ")
+        self.entry.setVisible(bool(entry))
         distance = self._fits.get(parallel.id)
         return self.compared.setText(
-            f"Laid over {parallel.id} ({parallel.label or UNCLASSED})"
+            f"Laid over {breakable(parallel.id)} ({parallel.label or UNCLASSED})"
             + ("" if distance is None else f", at a distance of {distance:.2f}")
         )
 

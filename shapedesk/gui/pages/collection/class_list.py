@@ -10,6 +10,7 @@ from shapedesk.core.wording import some
 from shapedesk.gui.basics import action, tip
 from shapedesk.gui.dialogs import ask_text
 from shapedesk.gui.document import Document
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.theme import colours, icon
 from shapedesk.gui.widgets.markers import marker
 from shapedesk.project.item import Item
@@ -30,6 +31,7 @@ class ClassList(QTreeView):
         self._model = QStandardItemModel(0, 2, self)
         self.setModel(self._model)
         self.setProperty("role", "flat")
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setEditTriggers(QTreeView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
         self.header().setStretchLastSection(False)
@@ -37,7 +39,7 @@ class ClassList(QTreeView):
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.rename = action(self, "Rename", self._ask_name, "F2", hint="Rename the chosen class")
         self.merge = action(
-            self, "Merge", self._ask_name, hint="Make one class of those chosen with Ctrl+click"
+            self, "Merge", self._ask_name, hint=local_keys("Make one class of those chosen with Ctrl+click")
         )
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_menu)

@@ -37,6 +37,7 @@ from shapedesk.gui.pages.morph.player import Player
 from shapedesk.gui.pages.morph.route import Route
 from shapedesk.gui.pending import Pending
 from shapedesk.gui.plotting.plot import Plot
+from shapedesk.gui.widgets.footnote import Footnote
 from shapedesk.gui.widgets.notices import Banner, EmptyState
 from shapedesk.gui.widgets.parameter_form import ParameterForm
 from shapedesk.methods.registry import METHODS, PATHS
@@ -59,7 +60,7 @@ class MorphPage(Page):
         self.stage, self.strip = Plot(fills=True), Plot(fills=True)
         self.strip.setFixedHeight(_STRIP_HEIGHT)
         self.banner, self.empty = Banner(), EmptyState("transition")
-        self.summary = label(role="muted", wrap=True)
+        self.summary = Footnote()
         theatre = column(self.banner, self.stage, self.player, self.strip, self.summary, spacing=6)
         theatre.setStretch(1, 1)
         self._stack = QStackedWidget()
@@ -150,7 +151,7 @@ class MorphPage(Page):
         self._pending.cancel()
         self.player.play(False)
         if not document.items:
-            text = "Import a folder of photographs, and this page turns one shape into another."
+            text = "Import a folder of pictures, and this page turns one shape into another."
             self._say("Nothing to morph yet", text, "Choose a folder…", document.folder_requested.emit)
         elif len(stops) < 2:
             self._say(
@@ -163,7 +164,7 @@ class MorphPage(Page):
         is_new = not self.series or (self.series.stops, self.series.path) != (series.stops, series.path)
         self.series = series
         self._stack.setCurrentIndex(1)
-        self.summary.setText(series.summary)
+        self.summary.say(series.summary)
         self.export.setEnabled(True)
         self._warn_of_turning(series)
         self.player.set_legs(len(series.morphs), rewind=is_new)

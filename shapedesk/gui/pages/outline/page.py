@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedLayout
 from shapedesk.gui.basics import STRETCH, action, column, frame, row
 from shapedesk.gui.changes import Changes
 from shapedesk.gui.document import Document
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.page import Page
 from shapedesk.gui.pages.outline.batch_dialog import BatchDialog
 from shapedesk.gui.pages.outline.batches import Batches
@@ -81,8 +82,8 @@ class OutlinePage(Page):
 
     def _commands(self) -> list[list[QAction]]:
         stack, canvas = self.document.undo_stack, self.canvas
-        undo = action(self, "Undo", stack.undo, "", "undo", "Take back the last change (Ctrl+Z)")
-        redo = action(self, "Redo", stack.redo, "", "redo", "Make it again (Ctrl+Y)")
+        undo = action(self, "Undo", stack.undo, "", "undo", local_keys("Take back the last change (Ctrl+Z)"))
+        redo = action(self, "Redo", stack.redo, "", "redo", local_keys("Make it again (Ctrl+Shift+Z)"))
         for does, can, signal in (
             (undo, stack.canUndo(), stack.canUndoChanged),
             (redo, stack.canRedo(), stack.canRedoChanged),

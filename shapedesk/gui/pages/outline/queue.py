@@ -35,7 +35,6 @@ class ReviewQueue(QWidget):
         self.gallery = unfocused(Gallery(document, side=96))
         self.gallery.caption = self._caption
         self.gallery.doubleClicked.disconnect()
-        self.gallery.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.left, self._bar = label(role="heading"), Meter()
         self.setLayout(column(self.left, self._bar, self.order, self.gallery, margin=8, spacing=6))
         self.setFixedWidth(150)

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from shapedesk.gui.basics import action, column, label, menu_text, row, tip, tool_button
+from shapedesk.gui.long_names import wrapped
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.queue import ReviewQueue
 from shapedesk.gui.pages.outline.tools.options import unfocused
@@ -19,6 +19,7 @@ from shapedesk.workflows.correcting.review import awaits_review, marked_as
 from shapedesk.workflows.correcting.vessels import recipe_for_part
 
 _ROOMY = 105  # characters
+_LEAST_WIDTH = 180  # pixels for an id, before the bar has been laid out
 _MARKS = {
     Status.ACCEPTED: ("Accept", "A", "the outline is right, and no batch changes it unasked"),
     Status.FLAGGED: ("Flag", "F", "come back to it later"),
@@ -79,11 +80,7 @@ class ReviewBar(QWidget):
         # A section's part has its own buttons, and G is only a quick way between whole and rim.
         self.buttons[Status.FRAGMENT].setVisible(item is None or not item.section)
         self.unmark.setEnabled(item is not None and not awaits_review(item))
-        self.title.setText(
-            self.title.fontMetrics().elidedText(
-                item.id if item else "", Qt.TextElideMode.ElideMiddle, self.title.width()
-            )
-        )
+        self._show_name(item.id if item else "")
         self.title.setToolTip(
             tip(f"{item.id}\n{item.photo.path if item.photo else item.source}") if item else ""
         )
@@ -95,6 +92,14 @@ class ReviewBar(QWidget):
         for status, (text, key, _) in _MARKS.items():
             self.marks[status].setIconText(f"{text} ({key})" if is_roomy else key)
         self.refresh()
+
+    def _show_name(self, id: str) -> None:
+        """Once an id has needed two lines the bar keeps them, so that the picture does not jump."""
+        metrics = self.title.fontMetrics()
+        lines = wrapped(id, metrics, max(self.title.width(), _LEAST_WIDTH), 2)
+        self.title.setText("\n".join(lines))
+        if lines[1:] and self.isVisible():
+            self.title.setMinimumHeight(2 * metrics.lineSpacing())
 
     def _mark_action(self, status: Status) -> QAction:
         text, key, hint = _MARKS[status]

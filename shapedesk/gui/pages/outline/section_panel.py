@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from shapedesk.gui.basics import STRETCH, action, column, frame, row, switch, tool_button
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.tools.options import unfocused
 from shapedesk.project.item import Part
@@ -29,7 +30,10 @@ class SectionPanel(QWidget):
         super().__init__()
         self.editor = editor
         self.is_section = unfocused(
-            switch("This is a pottery section", "Read this object as a cut through a vessel's wall (Ctrl+K)")
+            switch(
+                "This is a pottery section",
+                local_keys("Read this object as a cut through a vessel's wall (Ctrl+K)"),
+            )
         )
         self.is_section.clicked.connect(self._switch)
         action(self, "Read as a section, or as an outline", self.is_section.click, "Ctrl+K")

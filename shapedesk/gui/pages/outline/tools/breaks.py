@@ -2,6 +2,7 @@
 
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.geometry.breaks import Stretch, are_possible, covers
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.pages.outline.break_scene import shown_proposals
 from shapedesk.gui.pages.outline.tools.grips import GripTool
 from shapedesk.gui.pages.outline.tools.tool import Pointer
@@ -11,7 +12,7 @@ from shapedesk.workflows.correcting.breaks import with_breaks, without_breaks
 class BreakTool(GripTool):
     name, icon, key_name = "Break", "image-broken-variant", "J"
     purpose = "Say where a fragment is broken"
-    instruction = (
+    instruction = local_keys(
         "Click a proposed break to take it, or drag along the outline to mark one. "
         "Shift+drag marks a second, and right-click removes one."
     )

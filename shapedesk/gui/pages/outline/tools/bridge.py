@@ -9,6 +9,7 @@ from shapedesk.extraction.recipe import Bridge, Recipe, as_path
 from shapedesk.extraction.vessels.bridges import spline
 from shapedesk.geometry.curves import size_of
 from shapedesk.geometry.outline import without_repeats
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.pages.outline.overlay_painter import CORRECTION, GUIDE, OverlayPainter
 from shapedesk.gui.pages.outline.tools.options import option_button
 from shapedesk.gui.pages.outline.tools.tool import LineTool, Pointer
@@ -30,7 +31,7 @@ class BridgeTool(LineTool):
             "Keep the other part", self._flip, "swap-horizontal", "For the chosen bridge"
         )
         self.delete = option_button(
-            "Delete", self._delete, "delete-outline", "Delete the chosen bridge (Del)"
+            "Delete", self._delete, "delete-outline", local_keys("Delete the chosen bridge (Del)")
         )
         self.options = [self.flip, self.delete]
         self._chosen: Bridge | None = None

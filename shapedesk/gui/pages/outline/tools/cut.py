@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from shapedesk.extraction.recipe import Cut, Recipe, as_path
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.pages.outline.overlay_painter import REMOVED, OverlayPainter
 from shapedesk.gui.pages.outline.tools.options import option_button
 from shapedesk.gui.pages.outline.tools.tool import LineTool, Pointer
@@ -13,7 +14,7 @@ from shapedesk.gui.pages.outline.tools.tool import LineTool, Pointer
 class CutTool(LineTool):
     name, icon, key_name = "Cut", "content-cut", "K"
     purpose = "Cut off a stand or a lid along a straight line"
-    instruction = (
+    instruction = local_keys(
         "Drag a line across the object, and the smaller part goes. Shift keeps the line level. "
         "Right-click removes a cut."
     )

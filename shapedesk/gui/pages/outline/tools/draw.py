@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Qt
 
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.pages.outline.overlay_painter import GUIDE, OverlayPainter
 from shapedesk.gui.pages.outline.tools.pen import Pen
 from shapedesk.gui.pages.outline.tools.tool import REACH, Pointer
@@ -18,7 +19,9 @@ class DrawTool(Pen):
 
     @property
     def hint(self) -> str:
-        ending = "Go on round. End on the first point, or press Enter. Backspace takes a step back."
+        ending = local_keys(
+            "Go on round. End on the first point, or press Enter. Backspace takes a step back."
+        )
         return ending if self.stops else self.instruction
 
     def press(self, pointer: Pointer) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.gui.jobs import Request
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.model_dialog import INSTALL
 from shapedesk.gui.pages.outline.overlay_painter import ADDED, GUIDE, REMOVED, OverlayPainter
 from shapedesk.gui.pages.outline.scene import corners
@@ -30,7 +31,9 @@ class Prompt(NamedTuple):
 class MendTool(Tool):
     name, icon, key_name = "Mend", "auto-fix", "M"
     purpose = "Click the object, and the model finds its outline"
-    instruction = "Click the object, or drag a box round it. Right-click or Alt+click what does not belong."
+    instruction = local_keys(
+        "Click the object, or drag a box round it. Right-click or Alt+click what does not belong."
+    )
     clears = ("clicks", "box")
     needs_photograph = True
     for_sections = False

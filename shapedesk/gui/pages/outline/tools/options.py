@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider, QToolButton, QWidget
 
 from shapedesk.gui.basics import choice, menu_text, switch, tip, tool_button
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.theme import icon
 
 Control = TypeVar("Control", bound=QWidget)
@@ -38,7 +39,7 @@ def choose(box: QComboBox, value: str | None) -> None:
 
 def snap_switch() -> QCheckBox:
     made = unfocused(
-        switch("Snap to the edge", "Follow an edge of the picture that is near. Ctrl suspends it")
+        switch("Snap to the edge", local_keys("Follow an edge of the picture that is near. Ctrl suspends it"))
     )
     made.setChecked(True)
     return made

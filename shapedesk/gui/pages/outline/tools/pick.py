@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.pages.outline.overlay_painter import OverlayPainter
 from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
 from shapedesk.workflows.correcting.gestures import with_pick
@@ -13,13 +14,15 @@ from shapedesk.workflows.correcting.plates import add_object, object_under, othe
 class PickTool(Tool):
     name, icon, key_name = "Pick", "cursor-default-click-outline", "O"
     purpose = "Say which object in the picture is meant"
-    instruction = "Click the object that is meant. Shift+click adds it to the project as one more object."
+    instruction = local_keys(
+        "Click the object that is meant. Shift+click adds it to the project as one more object."
+    )
     needs_photograph = wants_whole = True
     idle_cursor = Qt.CursorShape.PointingHandCursor
 
     @property
     def hint(self) -> str:
-        of_section = (
+        of_section = local_keys(
             "Click inside the wall of the section that is meant. Shift+click adds it as one more object."
         )
         return of_section if self.editor.recipe.section else self.instruction

@@ -12,6 +12,7 @@ from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Progress
 from shapedesk.gui.basics import action
 from shapedesk.gui.dialogs import ask_text, offer
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.pages.outline.overlay_painter import CORRECTION, OverlayPainter
 from shapedesk.gui.pages.outline.plate_scene import box_of, number_box
 from shapedesk.gui.pages.outline.tools.options import option_button
@@ -27,7 +28,7 @@ from shapedesk.workflows.correcting.plates import add_object, first_on_page, obj
 class PlateTool(Tool):
     name, icon, key_name = "Page", "view-dashboard-outline", "Q"
     purpose = "See the whole page with every object's number, to add, remove and renumber"
-    instruction = (
+    instruction = local_keys(
         "Click an object to open it, or its number to change that. "
         "Click one that was missed to add it, with Shift if it lies in another's box."
     )
@@ -41,7 +42,10 @@ class PlateTool(Tool):
             "Renumber", self._ask_number, "numeric", "Change the number of the yellow object (F2)"
         )
         self.take_out = option_button(
-            "Remove", self._remove, "delete-outline", "Remove the yellow object from the project (Del)"
+            "Remove",
+            self._remove,
+            "delete-outline",
+            local_keys("Remove the yellow object from the project (Del)"),
         )
         self.turners = {
             -1: option_button(
@@ -99,6 +103,7 @@ class PlateTool(Tool):
         acts: dict[Qt.Key, Callable[[], object]] = {
             Qt.Key.Key_F2: self._ask_number,
             Qt.Key.Key_Delete: self._remove,
+            Qt.Key.Key_Backspace: self._remove,
             Qt.Key.Key_Return: self.editor.wants_closer.emit,
             Qt.Key.Key_BracketLeft: partial(self._turn, -1),
             Qt.Key.Key_BracketRight: partial(self._turn, 1),
@@ -173,7 +178,7 @@ class PlateTool(Tool):
         editor = self.editor
         if id := editor.id:
             editor.document.edit(Edit(f"Remove {id}", removed=(id,)))
-            editor.remarked.emit(f"Removed {id}. Ctrl+Z takes it back.")
+            editor.remarked.emit(f"Removed {id}. " + local_keys("Ctrl+Z takes it back."))
 
     def _ask_number(self) -> None:
         if item := self.editor.item:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.geometry.curves import length_of
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.pages.outline.overlay_painter import CORRECTION, OverlayPainter
 from shapedesk.gui.pages.outline.tools.options import option_button, option_choice
 from shapedesk.gui.pages.outline.tools.tool import LineTool, Pointer
@@ -26,7 +27,9 @@ _LINE = "line"
 class ScaleTool(LineTool):
     name, icon, key_name = "Scale", "ruler", "S"
     purpose = "Set the scale from a scale bar or a known size"
-    instruction = "Drag along a scale bar, or simply type a true size of the object. Then press Enter."
+    instruction = local_keys(
+        "Drag along a scale bar, or simply type a true size of the object. Then press Enter."
+    )
     wants_whole = True
 
     def set_up(self) -> None:
@@ -37,7 +40,7 @@ class ScaleTool(LineTool):
         self.unit = option_choice({unit: unit for unit in UNITS}, lambda: None, "The unit")
         self.unit.setCurrentText("cm")
         self.forget = option_button("No scale", self._forget, "backspace-outline", "Go back to pixels")
-        confirm = option_button("Set", self._set, "check", "Set the scale (Enter)")
+        confirm = option_button("Set", self._set, "check", local_keys("Set the scale (Enter)"))
         self.by_column = option_button(
             "From a column", self._ask_column, "table-column", "Scale objects by a column of the catalogue"
         )
@@ -50,7 +53,11 @@ class ScaleTool(LineTool):
     @property
     def hint(self) -> str:
         is_asking = self._bar is not None and self.length.hasFocus()
-        return "Type the true length of the line, and press Enter." if is_asking else self.instruction
+        return (
+            local_keys("Type the true length of the line, and press Enter.")
+            if is_asking
+            else self.instruction
+        )
 
     @property
     def obstacle(self) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 
 from shapedesk.extraction.recipe import Recipe
+from shapedesk.gui.keys import local_keys
 from shapedesk.gui.pages.outline.overlay_painter import GUIDE, OverlayPainter
 from shapedesk.gui.pages.outline.tools.options import option_button
 from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
@@ -16,7 +17,7 @@ from shapedesk.workflows.correcting.sections import without_axis
 class TurnTool(Tool):
     name, icon, key_name = "Turn", "rotate-right", "T"
     purpose = "Rotate or flip the object"
-    instruction = "Drag round the middle to turn the object. Shift turns it in steps of 15°."
+    instruction = local_keys("Drag round the middle to turn the object. Shift turns it in steps of 15°.")
     clears, needs_closed = ("rotation", "flip"), False
     idle_cursor = Qt.CursorShape.SizeAllCursor
 
