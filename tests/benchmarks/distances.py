@@ -29,12 +29,12 @@ from shapedesk.methods.registry import METHODS
 ELASTIC = {"srvf-closed": True, "srvf-open": False}
 
 
-def command(project, method, jobs, checkout=None):
+def command(path, method, jobs, checkout=None):
     """The seconds by the clock and of processor time, with the process held to `jobs` cores."""
     with tempfile.TemporaryDirectory() as folder:
         call = [
             "distances",
-            project.path.resolve(),
+            path,
             "--method",
             method,
             "--jobs",
@@ -69,19 +69,27 @@ def speed(project, arguments):
     pairs = len(project.items) * (len(project.items) - 1) // 2
     for method, closed in ELASTIC.items():
         METHODS[method].code.warm_up()
-        theirs, (clock, processor) = fdasrsf_seconds(project, closed), command(project, method, 1)
+        theirs, (clock, processor) = fdasrsf_seconds(project, closed), command(project.path, method, 1)
         print(
             f"{method}: {processor:.2f} s, {processor / pairs * 1e6:.1f} us a pair; "
             f"fdasrsf {theirs * 1e3:.0f} ms a pair; {theirs * pairs / processor:,.0f} times as fast; "
-            f"two cores {clock / command(project, method, 2)[0]:.2f} times one"
+            f"two cores {clock / command(project.path, method, 2)[0]:.2f} times one"
         )
-        if arguments.release:
-            # By turns, and the best of three, since the release's first run may have to compile.
-            runs = [
-                [command(project, method, 1, each)[1] for each in (None, arguments.release)] for _ in range(3)
-            ]
-            ours, released = np.min(runs, axis=0)
-            print(f"{method}: {ours:.2f} s; release {released:.2f} s; {released / ours:.2f} times as fast")
+
+
+def release(project, arguments):
+    if not arguments.release:
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        sides = {
+            None: project.path.resolve(),
+            arguments.release: inputs.project_file(arguments.source, folder, arguments.release),
+        }
+        for method in ELASTIC:
+            # By turns, and the best of three, since a first run may have to compile.
+            runs = [[command(path, method, 1, side)[1] for side, path in sides.items()] for _ in range(3)]
+            ours, theirs = np.min(runs, axis=0)
+            print(f"{method}: {ours:.2f} s; the release {theirs:.2f} s; {theirs / ours:.2f} times as fast")
 
 
 def accuracy(project, arguments):
@@ -139,7 +147,7 @@ def compilation(project, arguments):
 
 
 def main():
-    parts = {part.__name__: part for part in (speed, accuracy, others, compilation)}
+    parts = {part.__name__: part for part in (speed, release, accuracy, others, compilation)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", help=inputs.HELP)
     parser.add_argument("--references", help="A JSON file in which fdasrsf's distances are kept.")

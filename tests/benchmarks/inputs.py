@@ -13,13 +13,19 @@ HELP = "A project, paths to import (joined by commas), or the word synthetic for
 
 
 def imported(source, folder):
+    return Project.open(project_file(source, folder))
+
+
+def project_file(source, folder, checkout=None):
+    """The project's path. An older checkout must import for itself, as it cannot open a newer project."""
     if source.endswith(".shapedesk"):
-        return Project.open(source)
+        return Path(source).resolve()
     folder = Path(folder)
     paths = [_synthetic(folder / "synthetic.csv")] if source == "synthetic" else source.split(",")
     project = folder / f"{len(list(folder.iterdir()))}.shapedesk"
-    subprocess.run([*SHAPEDESK, "import", project, *paths], check=True, capture_output=True)
-    return Project.open(project)
+    call = [*SHAPEDESK, "import", project, *(Path(path).resolve() for path in paths)]
+    subprocess.run(call, cwd=checkout, check=True, capture_output=True)
+    return project
 
 
 def name_of(source):
