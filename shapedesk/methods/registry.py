@@ -34,7 +34,7 @@ class Method:
     takes_open: bool = True
     mixes_open_and_closed: bool = False
     rotates: bool = True  # unless the project is upright, or the user says otherwise
-    version: int = 7  # raise it when the distances change, so that cached ones are not used
+    version: int = 8  # raise it when the distances change, so that cached ones are not used
 
     @property
     def code(self) -> ModuleType:

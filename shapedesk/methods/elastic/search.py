@@ -68,17 +68,12 @@ def promising_search(size: int) -> Search:
     while 4 * rows <= size:
         rows *= 2
         stages.append(Stage(rows, 5, keep=2, lag=1.08))
-    return Search(_TRIES, (*stages, *_finishing(size)), far=0.25)
+    return Search(_TRIES, (*stages, Stage(size, 4), Stage(size, 3), Stage(size, 3)), far=0.25)
 
 
 def exhaustive_search(size: int) -> Search:
-    """From every start point, at full resolution."""
-    stages = Stage(size, size // 8, keep=size // 4, lag=1.5), Stage(size, size // 16, keep=8, lag=1.2)
-    return Search(size, (*stages, *_finishing(size)))
-
-
-def _finishing(size: int) -> tuple[Stage, ...]:
-    return Stage(size, 4), Stage(size, 3), Stage(size, 3)
+    """From every start point, at full resolution. More rounds would allow steeper warps than the others."""
+    return Search(size, (Stage(size, size // 6, keep=size // 4, lag=1.5), Stage(size, size // 12)))
 
 
 def score(inners: np.ndarray, rotate: bool) -> np.ndarray:
