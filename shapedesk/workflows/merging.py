@@ -8,7 +8,7 @@ from shapedesk.core.progress import QUIET
 from shapedesk.core.wording import count, some
 from shapedesk.formats.record import check_count
 from shapedesk.project.colleagues import merge_collections
-from shapedesk.project.edit import Edit
+from shapedesk.project.edit import Edit, applied
 from shapedesk.project.item import Item, Photo
 from shapedesk.project.merge import Merge
 from shapedesk.project.project import Project
@@ -33,10 +33,14 @@ class MergeReport(ImportReport):
         ]
         if self.fetch:
             self.fetch(list(filter(None, photos)))
-        super()._apply(project, edit)
-        copies = Merge(project.collection, self.merge.title)
+        # Copies are linked in the same commit: after a crash between two, no object would be new any more.
+        copies = Merge(applied(project.collection, edit)[0], self.merge.title)
         self.remarks += remarks_on_copies(link_copies(project, copies, set(self.added), QUIET), copies.items)
-        project.apply(copies.edit())
+        linked = {
+            id: {**edit.changes.get(id, link), "copy_of": link["copy_of"]}
+            for id, link in copies.edit().changes.items()
+        }
+        super()._apply(project, replace(edit, changes={**edit.changes, **linked}))
         project.apply(take_numbers(project.collection, self.renumbered, self.merge.title))
 
 
