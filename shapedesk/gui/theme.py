@@ -1,8 +1,10 @@
 """The light and the dark look."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
@@ -60,9 +62,17 @@ def colours() -> Colours:
 
 def icon(name: str, ink: str = "text") -> QIcon:
     """A Material Design icon, in the colour that `ink` names."""
+    return _icon_font().icon(f"mdi6.{name}", color=_INKS[ink], color_disabled=_INKS["line"])
+
+
+@cache
+def _icon_font() -> Any:
+    """The one font, from where it lies. On Windows, `qtawesome.icon` installs twelve among the user's own."""
     import qtawesome
 
-    return qtawesome.icon(f"mdi6.{name}", color=_INKS[ink], color_disabled=_INKS["line"])
+    folder = Path(qtawesome.get_fonts_info()[0])
+    font, names = (next(folder.glob(f"materialdesignicons6-*.{kind}")).name for kind in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font, names, str(folder)))
 
 
 def files_folder() -> Path:
