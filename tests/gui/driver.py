@@ -1,5 +1,6 @@
 """Works the window as a user does, with the mouse and the keyboard."""
 
+from PySide6 import __version_info__
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
@@ -70,8 +71,9 @@ class Driver:
     def drop(self, *paths, on=None):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        place = QPoint(50, 50) if __version_info__ < (6, 12) else QPointF(50, 50)  # Macs have 6.11
         for kind in (QDragEnterEvent, QDropEvent):
-            event = kind(QPointF(50, 50), Qt.DropAction.CopyAction, data, LEFT, NO_MODIFIER)
+            event = kind(place, Qt.DropAction.CopyAction, data, LEFT, NO_MODIFIER)
             QApplication.sendEvent(on or self.window, event)
 
     def dialog(self, kind=QDialog):
