@@ -1,89 +1,79 @@
-"""Build dist/shapedesk, a folder that runs without Python, with the licences of all that it holds."""
+"""Build dist/shapedesk, a folder that runs without Python, and check it."""
 
-import re
+import argparse
+import os
 import shutil
 import subprocess
 import sys
-import sysconfig
-from importlib import metadata
+import tempfile
 from pathlib import Path
 
 import PyInstaller.__main__
 from PySide6.QtGui import QImageReader
 
-from shapedesk.workflows.model import REPOSITORY, ModelState, model_state
+from shapedesk.formats.images import content_hash
+from shapedesk.workflows.model import ModelState, model_state
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGING = ROOT / "packaging"
+BUILD = ROOT / "build"
 BUNDLE = ROOT / "dist" / "shapedesk"
 ICON = ROOT / "resources" / "icons" / "shapedesk.svg"
 
 
 def main() -> None:
-    if (state := model_state()) != ModelState.INSTALLED:
-        sys.exit(f"The bundle carries the model, which is {state}. Run `shapedesk model install` first.")
-    (ROOT / "build").mkdir(exist_ok=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", action="store_true", help="Carry the model, and the reading of print.")
+    with_model = parser.parse_args().model
+    if with_model and (state := model_state()) != ModelState.INSTALLED:
+        sys.exit(f"The model is {state}. Run `shapedesk model install` first.")
+    build(with_model)
+    with tempfile.TemporaryDirectory() as elsewhere:
+        if subprocess.call([BUNDLE / "shapedesk", "--check"], cwd=elsewhere):
+            sys.exit(f"{BUNDLE} was built, and failed its check.")
+    size = sum(file.lstat().st_size for file in BUNDLE.rglob("*"))
+    print(f"Built {BUNDLE}, {'with' if with_model else 'without'} the model: {size / 1e6:,.0f} MB")
+
+
+def build(with_model: bool) -> None:
+    BUILD.mkdir(exist_ok=True)
     reader = QImageReader(str(ICON))
     reader.setScaledSize(reader.size() * 8)
-    reader.read().save(str(ROOT / "build" / "icon.png"))
-    places = ["--distpath", str(BUNDLE.parent), "--workpath", str(ROOT / "build")]
-    PyInstaller.__main__.run(
-        [str(PACKAGING / "shapedesk.spec"), "--noconfirm", "--log-level", "WARN", *places]
-    )
+    reader.read().save(str(BUILD / "icon.png"))
+    options = ["--noconfirm", "--log-level=WARN", f"--distpath={BUNDLE.parent}", f"--workpath={BUILD}"]
+    PyInstaller.__main__.run([str(PACKAGING / "shapedesk.spec"), *options, *["--", "--model"] * with_model])
 
-    held = {Path(line).resolve() for line in (ROOT / "build" / "held.txt").read_text().splitlines()}
     shutil.copy(ROOT / "LICENSE", BUNDLE)
-    copy_python_licences(held, BUNDLE / "licences")
-    copy_model_licence(BUNDLE / "licences" / "SAM-2.1.txt")
+    shutil.copytree(BUILD / "licences", BUNDLE / "licences")
     if sys.platform == "linux":
-        copy_system_licences(held, BUNDLE / "licences")
+        shrink(BUNDLE)
         for file in (ICON, PACKAGING / "shapedesk.desktop", PACKAGING / "add-to-menu.sh"):
             shutil.copy(file, BUNDLE)
-    if sys.platform == "darwin":
-        shutil.copytree(BUNDLE / "licences", BUNDLE.with_name("licences"), dirs_exist_ok=True)
-    print(f"Built {BUNDLE}")
 
 
-def copy_python_licences(held: set[Path], target: Path) -> None:
-    """Each package's metadata, which names its licence and where its source is, and its licence files."""
-    for package in metadata.distributions():
-        files = [Path(file.locate()).resolve() for file in package.files or ()]
-        if not held.isdisjoint(files):
-            folder = target / f"{package.name}-{package.version}"
-            folder.mkdir(parents=True, exist_ok=True)
-            for file in files:
-                is_text = file.suffix not in (".py", ".pyc")
-                is_notice = re.match(r"(?i)licen[sc]e|copying|notice|metadata$", file.name)
-                # pdfium's and resvg's parts are named only in these folders of the metadata.
-                if is_text and (is_notice or re.search(r"dist-info/(licenses|sboms)/", file.as_posix())):
-                    shutil.copy(file, folder / f"{file.parent.name}-{file.name}")
-    for home in (sysconfig.get_path("stdlib"), sys.base_prefix):
-        for file in Path(home).glob("LICENSE*"):
-            shutil.copy(file, target / "Python.txt")
+def shrink(folder: Path) -> None:
+    """Keep one of each library that two wheels bring, and drop the debugging symbols: 120 MB on Linux."""
+    firsts: dict[str, Path] = {}
+    for file in sorted(folder.rglob("*.so*")):
+        if file.is_symlink() or not file.is_file() or "PySide6" in file.parts:  # Qt is given unchanged
+            continue
+        if (first := firsts.setdefault(file.name + content_hash(file), file)) != file:
+            file.unlink()
+            file.symlink_to(os.path.relpath(first, file.parent))
+            continue
+        stripped = folder / "stripped"
+        # strip breaks some libraries that were patched for a wheel, by moving their segments.
+        if not run("strip", "-o", stripped, file).returncode and segments(stripped) == segments(file):
+            stripped.replace(file)
+        stripped.unlink(missing_ok=True)
 
 
-def copy_model_licence(target: Path) -> None:
-    """The model's notice, and the text of the Apache licence as onnx, which converted it, has it."""
-    text = next(file for file in metadata.files("onnx") or () if file.match("*.dist-info/licenses/LICENSE"))
-    notice = (
-        f"SAM 2.1 ({REPOSITORY}), by Meta Platforms, Inc., is under the licence below. "
-        "It was changed by converting it to ONNX, for smaller pictures."
-    )
-    target.write_text(f"{notice}\n\n{text.read_text()}", encoding="utf-8")
+def segments(library: Path) -> bytes:
+    return run("readelf", "--wide", "--segments", library).stdout
 
 
-def copy_system_licences(held: set[Path], target: Path) -> None:
-    """For the libraries that came from a Debian or Ubuntu system."""
-    names = [
-        f"*/{file.name}" for file in held if file.is_relative_to("/usr/lib") or file.is_relative_to("/lib")
-    ]
-    owners = subprocess.run(["dpkg", "--search", *names], capture_output=True, text=True, check=False).stdout
-    for package in {line.split(":")[0] for line in owners.splitlines()}:
-        if (notice := Path("/usr/share/doc", package, "copyright")).exists():
-            shutil.copy(notice, target / f"{package}.txt")
-    # Those notices, and Qt's wheels, only name the GNU licences.
-    for name in ("LGPL-2.1", "LGPL-3", "GPL-3", "Apache-2.0"):
-        shutil.copy(Path("/usr/share/common-licenses", name), target / f"{name}.txt")
+def run(*command: str | Path) -> subprocess.CompletedProcess:
+    return subprocess.run(command, capture_output=True, check=False)
 
 
 if __name__ == "__main__":

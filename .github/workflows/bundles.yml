@@ -13,11 +13,17 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-22.04, windows-latest, macos-latest, macos-15-intel]
+        model: [false, true]
+        exclude:
+          - { os: macos-15-intel, model: true } # its packages have no wheels there
     runs-on: ${{ matrix.os }}
     defaults:
       run:
         shell: bash
+    env:
+      NAME: shapedesk-${{ matrix.os }}${{ matrix.model && '-with-model' || '' }}
+      SCREEN: ${{ startsWith(matrix.os, 'ubuntu') && 'xvfb-run' || '' }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -26,19 +32,16 @@ jobs:
       - if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y libegl1 libgl1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 \
+          sudo apt-get install -y xvfb libegl1 libgl1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 \
             libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1
-      - run: python -m pip install --constraint packaging/constraints.txt --editable ".[bundle,model]"
-      - run: python -m shapedesk model install
-      - run: python packaging/bundle.py
-      - run: dist/shapedesk/shapedesk model status
-      - name: Take the sample to a table
-        run: dist/shapedesk/shapedesk demo "$RUNNER_TEMP/sample.shapedesk"
-        env:
-          QT_QPA_PLATFORM: offscreen
+      - run: python -m pip install --constraint packaging/constraints.txt --editable ".[bundle${{ matrix.model && ',model' || '' }}]"
+      - if: matrix.model
+        run: python -m shapedesk model install
+      - name: Build the bundle, and open its window
+        run: $SCREEN python packaging/bundle.py ${{ matrix.model && '--model' || '' }}
       # An artifact would lose the files' permissions, and an archive keeps them.
-      - run: tar -czf "shapedesk-${{ runner.os }}.tar.gz" -C dist .
+      - run: tar -czf "$NAME.tar.gz" -C dist .
       - uses: actions/upload-artifact@v4
         with:
-          name: shapedesk-${{ runner.os }}
-          path: shapedesk-*.tar.gz
+          name: ${{ env.NAME }}
+          path: ${{ env.NAME }}.tar.gz

@@ -12,6 +12,7 @@ from shapedesk.gui.dialogs import Dialog, ask_folder, tell
 from shapedesk.gui.jobs import Jobs, Request
 from shapedesk.workflows.model import (
     DOWNLOAD_SIZE,
+    IS_BUNDLE,
     NEEDS_EXTRA,
     WEIGHTS,
     ModelState,
@@ -21,7 +22,7 @@ from shapedesk.workflows.model import (
     remove_model,
 )
 
-INSTALL = f"Install the model ({DOWNLOAD_SIZE})…"
+INSTALL = "How to get the model…" if IS_BUNDLE else f"Install the model ({DOWNLOAD_SIZE})…"
 _KIND = "model"
 _PURPOSE = (
     "The model, SAM 2.1, finds objects in photographs with hard shadows or no plain backdrop, "

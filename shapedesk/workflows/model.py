@@ -5,6 +5,7 @@ import hashlib
 import logging
 import os
 import shutil
+import sys
 import tempfile
 import threading
 import warnings
@@ -32,8 +33,12 @@ DOWNLOAD_SIZE = f"{BYTES / 1e6:.0f} MB"
 _ROOM = 600_000_000  # bytes, for the weights and the graphs at the height of the conversion
 _EXTRA = ("filelock", "huggingface_hub", "onnx", "onnxruntime", "onnxscript", "torch", "transformers")
 _WORK, _LOCK = "sam2.1-installing", "sam2.1-installing.lock"
+IS_BUNDLE = hasattr(sys, "frozen")  # to which no package can be added
 NEEDS_EXTRA = (
-    "The model needs some more Python packages. In shapedesk's folder, run "
+    "This copy of shapedesk cannot install the model. To use it, get the larger bundle, which has "
+    '"with-model" in its name and opens the same projects. Everything else works without it.'
+    if IS_BUNDLE
+    else "The model needs some more Python packages. In shapedesk's folder, run "
     '`python3 packaging/start.py model install`, or `pip install ".[model]"` if you installed it with pip.'
 )
 
