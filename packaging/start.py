@@ -188,6 +188,11 @@ def install(extras: set[str]) -> None:
     installed, *had = stamp.read_text().split(",") if stamp.exists() else [""]
     if installed == wanted.hexdigest() and extras <= set(had):
         return
+    # venv would leave the other Python in place.
+    if others := {each.name for each in VENV.glob("lib/python3*")} - {
+        f"python{dotted(sys.version_info[:2])}"
+    }:
+        sys.exit(f"{VENV} was made by {min(others)}. Delete that folder, and run this again.")
     print("Installing shapedesk into .venv. This takes a few minutes, once.", file=sys.stderr, flush=True)
     if "model" in extras - set(had) and sys.platform == "linux":
         print(LARGE_TORCH, file=sys.stderr, flush=True)

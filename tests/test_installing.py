@@ -109,3 +109,28 @@ def test_a_bundle_without_the_model_does_not_send_its_user_to_pip():
     )
     said = subprocess.run([sys.executable, "-c", run], capture_output=True, text=True, cwd=ROOT).stderr
     assert "with-model" in said and "pip" not in said
+
+
+def test_an_environment_of_another_python_is_left_alone(script, tmp_path, monkeypatch):
+    start = script("start")
+    (tmp_path / "lib" / "python3.99").mkdir(parents=True)
+    monkeypatch.setattr(start, "VENV", tmp_path)
+    monkeypatch.setattr(start.subprocess, "call", pytest.fail)
+    with pytest.raises(SystemExit, match=r"made by python3\.99\. Delete"):
+        start.install(set())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Qt uses the system's store of settings")
+def test_the_window_and_a_file_dialog_write_nothing_into_the_home_folder(tmp_path, monkeypatch):
+    run = (
+        "from PySide6.QtWidgets import QApplication, QFileDialog\n"
+        "from shapedesk.gui.application import Window, prepare\n"
+        "import shiboken6\n"
+        "prepare(QApplication([])); window = Window(); window.show(); window.ask_for_folder()\n"
+        "shiboken6.delete(window.findChild(QFileDialog)); window.close()"
+    )
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("CONFIG", "DATA", "CACHE"):
+        monkeypatch.delenv(f"XDG_{name}_HOME", raising=False)
+    subprocess.run([sys.executable, "-c", run], check=True, cwd=ROOT)
+    assert [each for each in tmp_path.rglob("*") if each.is_file() and ".cache" not in each.parts] == []

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from shapedesk import __version__
@@ -33,6 +33,8 @@ def run(path: Path | None = None) -> int:
 
 def prepare(application: QApplication) -> None:
     """Set up the style, and take over garbage collection, for a process that is the window's own."""
+    # On Linux, Qt's file dialog would keep the folders that were visited in the user's own ~/.config.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(home_folder()))
     application.setStyle("Fusion")
     apply_theme()
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme())
