@@ -8,7 +8,8 @@ from shapedesk.project.item import Item
 
 MEMBERS = "members"
 _UNSEEN = ("revision", "history", "bases")
-_FIELDS = [*(each.name for each in fields(Item) if each.name not in _UNSEEN), "included", "whole"]
+_FIELDS = [each.name for each in fields(Item) if each.name not in _UNSEEN]
+_DERIVED = {"included": ("excluded",), "whole": ("excluded", "part")}
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,20 @@ EVERYTHING = Changes(names=frozenset({MEMBERS}))
 def changes_between(old: Collection, new: Collection) -> Changes:
     ids = set(old.items.keys() ^ new.items.keys())
     names = {MEMBERS} if ids else set()
-    after = [now for id, now in new.items.items() if old.items.get(id, now).revision != now.revision]
-    before = [old.items[now.id] for now in after]
-    ids.update(now.id for now in after)
-    for name in _FIELDS:
-        if list(map(attrgetter(name), before)) != list(map(attrgetter(name), after)):
+    alike, read = _FIELDS, attrgetter(*_FIELDS)  # one pass over the objects, since they may be thousands
+    for id, now in new.items.items():
+        then = old.items.get(id, now)
+        if then is not now and then.revision != now.revision:
+            ids.add(id)
+            if read(then) != read(now):
+                alike = [name for name in alike if getattr(then, name) == getattr(now, name)]
+                read = attrgetter("id", *alike)
+    names.update(set(_FIELDS).difference(alike))
+    for name, parts in _DERIVED.items():
+        kept = (id for id in ids if id in old.items and id in new.items)
+        if not names.isdisjoint(parts) and any(
+            getattr(old.items[id], name) != getattr(new.items[id], name) for id in kept
+        ):
             names.add(name)
     names.update(
         name for name in {*old.settings, *new.settings} if old.settings.get(name) != new.settings.get(name)

@@ -2,7 +2,7 @@
 
 from collections import ChainMap, Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -17,8 +17,8 @@ from shapedesk.gui.keys import local_keys
 from shapedesk.gui.page_registry import import_pages
 from shapedesk.gui.preferences import Options
 from shapedesk.gui.thumbnails import Thumbnails
-from shapedesk.gui.undo import EditCommand
-from shapedesk.project.edit import Edit, Step
+from shapedesk.gui.undo import EditCommand, Staged
+from shapedesk.project.edit import Edit, Step, differences
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project, Snapshot
 from shapedesk.project.references import REFERENCES
@@ -29,6 +29,8 @@ Returned = TypeVar("Returned")
 SHAPES = ("outline", "included", "whole", "upright", "either_face")
 GROUPING = ("specimen", "copy_of", "columns")  # and with the classes, these decide what counts as one
 _SYNC_MILLISECONDS = 3000
+_MOST_AT_ONCE = 2000  # objects that one edit changes on the window's thread
+_STAGING = "large edit"
 
 
 class Document(QObject):
@@ -60,6 +62,8 @@ class Document(QObject):
         self.agreed: list[object] = []  # the slow comparisons that the user has started
         self.options = Options(project.path)
         self._collection = project.collection
+        self._stager = ThreadPoolExecutor(1, "large edits")
+        self._large_edit: Future[Step] | None = None
         self._edits: Counter[str] = Counter()
         self.references: dict[str, Item] = {}  # other collections' objects, which can only be looked at
         self._reference_stamps: list[object] = []
@@ -96,15 +100,16 @@ class Document(QObject):
         """A number that moves when objects come or go or one of `names` changes: a result's date."""
         return sum(self._edits[name] for name in (MEMBERS, *names))
 
-    def edit(self, edit: Edit, gesture: Hashable = None) -> Step:
-        """Show an edit at once, store it, and make it a step of undo."""
-        step = self._stage(edit)
-        if step.done:
-            self.undo_stack.push(EditCommand(edit.title, [step.undo], self._stage, gesture))
-        return step
+    def edit(self, edit: Edit, gesture: Hashable = None) -> bool:
+        """Show an edit, store it, and make it a step of undo. Returns whether it changes anything."""
+        self._wait_for_large_edit()
+        is_large, step = self._is_large(edit), self._stage(edit)
+        if is_change := is_large or bool(step().done):
+            self.undo_stack.push(EditCommand(edit.title, [step], self._stage, gesture))
+        return is_change
 
     def edit_and_say(self, edit: Edit) -> None:
-        if self.edit(edit).done:
+        if self.edit(edit):
             self.said.emit(f"{edit.title}. " + local_keys("Ctrl+Z takes it back."))
 
     def run(
@@ -117,13 +122,14 @@ class Document(QObject):
         undoable: bool = True,
     ) -> None:
         """Run a workflow on a snapshot, in the background. Whatever it edits becomes one step of undo."""
+        self._wait_for_large_edit()
         steps: list[Step] = []
         snapshot = Snapshot(self.project, steps.append)
 
         def keep_edits() -> None:
             self._catch_up()
-            if undoable and (made := [step.undo for step in steps if step.done]):
-                self.undo_stack.push(EditCommand(made[0].title, made, self._stage))
+            if undoable and (made := [step for step in steps if step.done]):
+                self.undo_stack.push(EditCommand(made[0].undo.title, list(map(_made, made)), self._stage))
 
         def prepared_work(progress: Progress) -> Returned:
             import_pages(QUIET)  # so that the job does not import the same libraries beside it
@@ -149,6 +155,7 @@ class Document(QObject):
 
     def flush(self) -> BaseException | None:
         """Wait until every edit is stored, and return what prevents that, if anything does."""
+        self._wait_for_large_edit()
         error = self.project.write_queue.sync().exception()
         return error if self.project.write_queue.has_unsaved else None
 
@@ -158,12 +165,32 @@ class Document(QObject):
         self.project.write_queue.on_change = lambda: None
         self.project.write_queue.on_notice = lambda notice: None
         self.flush()
+        self._stager.shutdown()
 
-    def _stage(self, edit: Edit) -> Step:
-        step = self.project.write_queue.stage(edit)
+    def _is_large(self, edit: Edit) -> bool:
+        """Whether an edit changes something, and has so many objects that the window would stall."""
+        items, changes = self.project.items, edit.changes
+        return len(changes) > _MOST_AT_ONCE and any(
+            differences(items[id], values)[0] for id, values in changes.items() if id in items
+        )
+
+    def _stage(self, edit: Edit) -> Staged:
+        """A large edit is made on a thread, and shows a moment later. Any other waits for it."""
+        self._wait_for_large_edit()
+        queue = self.project.write_queue
+        if self._is_large(edit):
+            self._large_edit = staging = self._stager.submit(queue.stage, edit)
+            self.jobs.start(Request(_STAGING, lambda _: staging.result(), on_end=self._sync))
+            return staging.result
+        step = queue.stage(edit)
         self._sync()
         self._catch_up()
-        return step
+        return _made(step)
+
+    def _wait_for_large_edit(self) -> None:
+        staging, self._large_edit = self._large_edit, None
+        if staging:
+            wait([staging])
 
     def _sync(self) -> None:
         self._syncing = self.project.write_queue.sync()
@@ -205,3 +232,7 @@ class Document(QObject):
 
         if seen or self.project.settings.get(REFERENCES):
             self.run(REFERENCES, look, take)
+
+
+def _made(step: Step) -> Staged:
+    return lambda: step

@@ -9,7 +9,7 @@ from shapedesk.gui.document import Document
 
 
 class Page(QWidget):
-    """A page is made when it is first visited, and does no work while it is hidden."""
+    """A page is made in an idle moment or at its first visit, and does no work while it is hidden."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()

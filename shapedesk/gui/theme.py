@@ -60,6 +60,7 @@ def colours() -> Colours:
     return _colours
 
 
+@cache
 def icon(name: str, ink: str = "text") -> QIcon:
     """A Material Design icon, in the colour that `ink` names."""
     return _icon_font().icon(f"mdi6.{name}", color=_INKS[ink], color_disabled=_INKS["line"])

@@ -7,6 +7,8 @@ from PySide6.QtGui import QUndoCommand
 from shapedesk.gui.basics import menu_text
 from shapedesk.project.edit import Edit, Step
 
+Staged = Callable[[], Step]  # it waits, if the step is still being made
+
 
 class DoneCommand(QUndoCommand):
     """A command that has been carried out already. `toggle` both undoes and redoes it."""
@@ -29,13 +31,13 @@ class DoneCommand(QUndoCommand):
 
 
 class EditCommand(DoneCommand):
-    """Undoes some edits. Commands in a row with the same `gesture` are one step."""
+    """Undoes some steps. Commands in a row with the same `gesture` are one."""
 
     def __init__(
-        self, title: str, inverses: list[Edit], stage: Callable[[Edit], Step], gesture: Hashable = None
+        self, title: str, steps: list[Staged], stage: Callable[[Edit], Staged], gesture: Hashable = None
     ) -> None:
         super().__init__(title)
-        self._inverses = inverses
+        self._steps = steps
         self._stage = stage
         self._gesture = gesture
 
@@ -45,8 +47,8 @@ class EditCommand(DoneCommand):
     def mergeWith(self, other: QUndoCommand) -> bool:
         if not isinstance(other, EditCommand) or other._gesture != self._gesture:
             return False
-        self._inverses += other._inverses
+        self._steps += other._steps
         return True
 
     def toggle(self) -> None:
-        self._inverses = [self._stage(edit).undo for edit in reversed(self._inverses)]
+        self._steps = [self._stage(step().undo) for step in reversed(self._steps)]

@@ -18,6 +18,7 @@ from shapedesk.gui.importing.flow import ImportFlow
 from shapedesk.gui.job_bar import JobBar
 from shapedesk.gui.jobs import Jobs, Request
 from shapedesk.gui.menus import build_menus
+from shapedesk.gui.page_registry import page_class
 from shapedesk.gui.preferences import preferences, remember_project
 from shapedesk.gui.theme import application_icon
 from shapedesk.gui.welcome import Welcome
@@ -157,9 +158,16 @@ class Window(QMainWindow):
         self.bring([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def _open(self, work: Callable[[Progress], Project], title: str) -> None:
+        def prepared_work(progress: Progress) -> Project:
+            page_class("Collection")  # whose code would otherwise be loaded on the window's thread
+            return work(progress)
+
         self.jobs.start(
             Request(
-                "open", work, lambda project: self.leave_project(lambda: self.show_project(project)), title
+                "open",
+                prepared_work,
+                lambda project: self.leave_project(lambda: self.show_project(project)),
+                title,
             )
         )
 

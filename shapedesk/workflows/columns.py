@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from pathlib import PurePosixPath
 
 from shapedesk.core.errors import Ambiguous, ShapedeskError
@@ -18,7 +19,7 @@ from shapedesk.workflows.labels import class_sizes, spellings
 
 def column_names(project: Project) -> list[str]:
     """Those that hold a value anywhere, and those that were added by hand."""
-    layouts = dict.fromkeys(tuple(item.columns) for item in project.items.values())
+    layouts = dict.fromkeys(map(tuple, map(attrgetter("columns"), project.items.values())))
     fullest_first = sorted(layouts, key=len, reverse=True)
     return list(dict.fromkeys([*(name for names in fullest_first for name in names), *_added(project)]))
 

@@ -13,6 +13,7 @@ from shapedesk.gui.importing.catalogue_dialog import CatalogueDialog
 from shapedesk.gui.importing.change_list import ChangesDialog
 from shapedesk.gui.importing.flow import IMPORT
 from shapedesk.gui.page_registry import PAGES
+from shapedesk.project.edit import Edit
 from shapedesk.project.project import Project
 from shapedesk.project.store import Store
 from shapedesk.workflows.labels import assign
@@ -183,3 +184,28 @@ def test_files_dropped_during_an_import_come_next(user, tmp_path):
     user.click(user.dialog().confirm)
     user.settle()
     assert list(user.document.items) == ["a", "b"]
+
+
+def test_large_edits_keep_their_order_and_are_undone_and_stored(user, tmp_path, monkeypatch):
+    monkeypatch.setattr("shapedesk.gui.document._MOST_AT_ONCE", 2)
+    document = user.open(project_of(tmp_path, "abcd"))
+    for ids, text in (("abcd", "cup"), ("a", "jug"), ("abcd", "jar"), ("abcd", "jar"), ("bcd", "lid")):
+        document.edit(Edit.of("Give", ids, label=text))
+    assert document.undo_stack.count() == 4
+    document.undo_stack.setIndex(1)
+    document.undo_stack.redo()
+    user.settle()
+    assert [item.label for item in document.items.values()] == ["jug", "cup", "cup", "cup"]
+    document.undo_stack.redo()
+    assert not document.flush()
+    assert {item.label for item in Project.open(document.project.path).items.values()} == {"jar"}
+
+
+def test_a_page_that_is_asked_for_at_once_comes_and_the_others_are_made_ahead(user, tmp_path):
+    user.window.show_project(project_of(tmp_path, "ab"))
+    workspace = user.window.workspace
+    user.click(workspace.buttons["Morph"])
+    user.until(lambda: workspace.study_bar)
+    assert workspace.current == "Morph" and workspace.pages.keys() == workspace.buttons.keys()
+    assert [name for name, page in workspace.pages.items() if page.isVisible()] == ["Morph"]
+    assert not workspace.study_bar.isVisible()

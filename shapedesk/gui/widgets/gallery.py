@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSize, QStringListModel, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPen, QRegion
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QToolTip
 
 from shapedesk.gui.basics import tip
@@ -23,7 +23,7 @@ BADGES = {
 }
 _OF_A_REFERENCE = ("bookshelf", "muted")
 _PAD, _MARKER = 7, 17
-_MOST_LINES, _SAMPLED, _WORDIEST = 5, 300, 12
+_MOST_LINES, _SAMPLED, _WORDIEST = 5, 150, 12
 
 Caption = tuple[str | None, str, str]  # the class whose marker is shown, and two texts
 
@@ -131,7 +131,11 @@ class Gallery(QListView):
         self._make_room(ids)
         if list(ids) == self.ids:
             return self._repaint()
-        selected, current, bar = self.selected, self.current, self.verticalScrollBar()
+        selected, current, bar = (
+            [] if self._is_shared else self.selected,
+            self.current,
+            self.verticalScrollBar(),
+        )
         self.ids, place = list(ids), bar.value()
         self._model.setStringList(self.ids)
         self.doItemsLayout()
@@ -157,6 +161,10 @@ class Gallery(QListView):
             self._open()
         else:
             super().keyPressEvent(event)
+
+    def visualRegionForSelection(self, selection: QItemSelection) -> QRegion:
+        """All that is on show, since Qt would place each of ten thousand selected tiles."""
+        return QRegion(self.viewport().rect())
 
     def updateGeometries(self) -> None:
         super().updateGeometries()

@@ -29,7 +29,6 @@ from shapedesk.gui.widgets.footnote import Footnote
 from shapedesk.gui.widgets.notices import EmptyState
 from shapedesk.project.project import Project
 from shapedesk.project.study import current_study
-from shapedesk.workflows.columns import labels_in
 
 _LOOKUP = "look up"
 _ORDINALS = ("1st", "2nd", "3rd", "4th", "5th")
@@ -158,8 +157,8 @@ class ClassifyPage(Page):
         self.outcome.follow(self.runner)
         if self.lookup:
             self.outcome.stack.setCurrentWidget(self.outcome.content)
-        self.labels = self.queues.labels = self.reasons.labels = (result.labels_now if result else labels_in)(
-            self.document.project
+        self.labels = self.queues.labels = self.reasons.labels = (
+            result.labels_now(self.document.project) if result else self.document.classes.of_study
         )
         self.reasons.selection = result.selection if result else None
         self.queues.setVisible(bool(result))

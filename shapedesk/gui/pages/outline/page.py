@@ -28,7 +28,7 @@ from shapedesk.gui.pages.outline.viewport import Viewport
 from shapedesk.gui.widgets.notices import Banner, EmptyState
 from shapedesk.workflows.correcting.gestures import without_hand_work
 from shapedesk.workflows.correcting.plates import as_found, others_in_photo, trace_changed
-from shapedesk.workflows.correcting.vessels import count_handles
+from shapedesk.workflows.correcting.vessels import HandleCounts, count_handles
 
 
 class OutlinePage(Page):
@@ -200,15 +200,17 @@ class OutlinePage(Page):
         self.commands["Batch"].setEnabled(item is not None and not self.batches.is_busy)
 
     def _notify_of_mixture(self) -> None:
+        self.document.run("handles", lambda project, _: count_handles(project), self._show_mixture)
+        self._notify()
+
+    def _show_mixture(self, mixed: HandleCounts) -> None:
         project = self.document.project
-        mixed = count_handles(project)
         self.inspector.show_mixture(mixed)
         self.mixed_notice.say(
             mixed.words if mixed and mixed.strays and not self.batches.is_busy else "",
             "Remove all handles" if project.vessel else "Keep all handles",
             partial(self.batches.switch_vessels, project.vessel),
         )
-        self._notify()
 
     def _hide(self) -> None:
         self.canvas.is_bare = self.commands["Hide"].isChecked()

@@ -1,11 +1,12 @@
 """The objects to go through, in order, and how many are left."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from shapedesk.core.progress import Progress
 from shapedesk.gui.basics import column, label
 from shapedesk.gui.changes import MEMBERS, Changes
 from shapedesk.gui.document import Document
@@ -13,6 +14,7 @@ from shapedesk.gui.pages.outline.meter import Meter
 from shapedesk.gui.pages.outline.tools.options import choose, option_choice, unfocused
 from shapedesk.gui.widgets.gallery import Caption, Gallery
 from shapedesk.project.item import Item, Status
+from shapedesk.project.project import Project
 from shapedesk.workflows.correcting.review import awaits_review, oddness_of, reasons_for, worst_first
 
 _WORST, _LISTED, _FLAGGED = "worst", "listed", "flagged"
@@ -41,7 +43,7 @@ class ReviewQueue(QWidget):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._rank)
         document.editor_requested.connect(self.follow_user)
-        self.follow_user()
+        choose(self.order, _LISTED if document.among else _WORST)
 
     def follow_user(self) -> None:
         """Go through the list that the user came from."""
@@ -50,12 +52,10 @@ class ReviewQueue(QWidget):
 
     def refresh(self, changes: Changes) -> None:
         is_wholesale = MEMBERS in changes.names or (len(changes.ids) > 1 and changes.touch("quality"))
-        if MEMBERS in changes.names:
-            self._fill()
+        self._fill() if MEMBERS in changes.names else self._count()
         if changes.touch("outline", "whole"):
             self._sorts_when_ranked |= is_wholesale
             self._timer.start(0 if is_wholesale and not self.is_ranked else 300 + len(self.document.items))
-        self._count()
 
     def join(self, id: str) -> None:
         """Put a new object in the list that the user came with, after the open one."""
@@ -102,10 +102,10 @@ class ReviewQueue(QWidget):
         self._fill()
         self.go_to(next(iter(self.ids), None))
 
-    def _fill(self) -> None:
+    def _fill(self, ranked: list[str] | None = None) -> None:
         items, order = self.document.items, self.order.currentData()
         if order == _WORST:
-            self.ids = [item.id for item in worst_first(items.values(), self.odd)]
+            self.ids = ranked or (_worst_first(items, self.odd) if self.is_ranked else list(items))
         elif order == _FLAGGED:
             self.ids = [id for id, item in items.items() if Status.FLAGGED in item.marks]
         else:
@@ -125,17 +125,29 @@ class ReviewQueue(QWidget):
         self._bar.show_share(1 - left / max(len(ids), 1), "good")
 
     def _rank(self) -> None:
-        self.document.run("oddness", lambda project, _: oddness_of(project), self._take_ranking)
+        def work(project: Project, _: Progress) -> tuple[dict[str, float], list[str]]:
+            return (odd := oddness_of(project)), _worst_first(items, odd)
 
-    def _take_ranking(self, odd: dict[str, float]) -> None:
+        items = self.document.items
+        self.document.run(
+            "oddness",
+            work,
+            lambda found: self._take_ranking(found[0], found[1] if items is self.document.items else None),
+        )
+
+    def _take_ranking(self, odd: dict[str, float], ranked: list[str] | None) -> None:
         self.odd, self.is_ranked = odd, True
         if self._sorts_when_ranked and self.order.currentData() == _WORST:
-            self._fill()
+            self._fill(ranked)
         self._sorts_when_ranked = False
         self.gallery.viewport().update()
         self.ranked.emit()
 
     def _caption(self, item: Item) -> Caption:
         reason = next(iter(reasons_for(item, self.odd)), "")
-        room = self.gallery.tile.width() - 16
+        room = self.gallery.viewport().width() - 26
         return None, item.id, self.fontMetrics().elidedText(reason, Qt.TextElideMode.ElideRight, room)
+
+
+def _worst_first(items: Mapping[str, Item], odd: Mapping[str, float]) -> list[str]:
+    return [item.id for item in worst_first(items.values(), odd)]
