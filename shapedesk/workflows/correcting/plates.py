@@ -9,7 +9,6 @@ import shapely
 from numpy.typing import ArrayLike
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.wording import natural_order
 from shapedesk.extraction.contours import polygons_of, ring_of
 from shapedesk.extraction.pipeline import Picture, extract, split
 from shapedesk.extraction.recipe import Points, Recipe, as_path
@@ -31,21 +30,6 @@ def others_in_photo(project: Project, item: Item) -> list[Item]:
     path = item.photo and item.photo.path
     near = (each for each in project.items.values() if each.photo and each.photo.path == path)
     return [each for each in near if each.photo == item.photo and each.id != item.id]
-
-
-def first_on_page(project: Project, item: Item, by: int) -> str | None:
-    """The id of the first object of the picture that comes `by` after this object's, if there is one."""
-    pages = {(each.photo.path, each.photo.page) for each in project.items.values() if each.photo}
-    ordered = sorted(pages, key=lambda page: (natural_order(page[0]), page[1]))
-    at = ordered.index((item.photo.path, item.photo.page)) + by if item.photo else -1
-    if not 0 <= at < len(ordered):
-        return None
-    there = (
-        id
-        for id, each in project.items.items()
-        if each.photo and (each.photo.path, each.photo.page) == ordered[at]
-    )
-    return min(there, key=natural_order)
 
 
 def traced_ring(item: Item) -> np.ndarray:

@@ -2,18 +2,24 @@
 
 import json
 import math
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from shapedesk.extraction.recipe import Points, as_path
 from shapedesk.extraction.scale_bars.bar import ScaleBar
+from shapedesk.formats.images import is_pdf
 from shapedesk.project.edit import Values
 from shapedesk.project.item import Item, Photo
 from shapedesk.workflows.correcting.gestures import encloses
 
 _PREFIX = "page "
+_FILE = _PREFIX + "of file "
+_NOTED = re.compile(_PREFIX + r"(\w+):(\d+):(\d+)x(\d+)")
 
 
 class LabelledBar(NamedTuple):
@@ -67,6 +73,22 @@ class PageNote:
 
 def notes_in(settings: Values) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if name.startswith(_PREFIX)}
+
+
+def file_setting(photo: Photo) -> dict[str, Any]:
+    """The setting that says where a file is, for one that may have no object to say so."""
+    return {_FILE + photo.digest: [photo.path, photo.size]}
+
+
+def searched_pages(settings: Values, known: Iterable[Photo]) -> Iterator[Photo]:
+    """The pages that were searched for sections, but for those of nothing but text."""
+    files = {name.removeprefix(_FILE): file for name, file in settings.items() if name.startswith(_FILE)}
+    files |= {photo.digest: (photo.path, photo.size) for photo in known}
+    for name, note in settings.items():
+        if (found := _NOTED.fullmatch(name)) and found[1] in files:
+            (path, size), (_, pixels_per_cm, picks) = files[found[1]], note
+            if picks is not None and (pixels_per_cm or not is_pdf(PurePosixPath(path))):
+                yield Photo(path, found[1], size, int(found[3]), int(found[4]), int(found[2]))
 
 
 def _setting(photo: Photo) -> str:

@@ -15,6 +15,7 @@ from shapedesk.project.sources import FOLDERS, FileSource
 from shapedesk.workflows.importing.bar_scales import PageScales
 from shapedesk.workflows.importing.folders import folder_base, folder_fields, update_from_folder
 from shapedesk.workflows.importing.image_pages import ImagePage, identify
+from shapedesk.workflows.importing.page_notes import file_setting
 from shapedesk.workflows.importing.page_tracing import TracedPage, traced_pages
 from shapedesk.workflows.importing.plates import show_sections
 from shapedesk.workflows.importing.print_reading import LABEL_COLUMN, NUMBER_WAS_READ
@@ -48,6 +49,7 @@ def import_photographs(session: ImportSession, files: Sequence[InputFile], progr
                 session.remember(traced.note.as_setting(page.photo))
                 if traced.note.picks == () and not (page.existing or traced.new or traced.problems):
                     report.empty_pages.append(page.short_name)
+                    session.remember(file_setting(page.photo))
             progress.advance()
 
     if empty := report.empty_pages:

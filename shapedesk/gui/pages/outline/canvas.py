@@ -87,6 +87,8 @@ class Canvas(QWidget):
             self.view.pose = self._pose()
             self.fit(Extent.PICTURE)
             self.find_others()
+        elif self.editor.bare_page:
+            self.editor.show_bare(None)
         self.editor.preview(None)
         self.say("")
 
@@ -109,6 +111,9 @@ class Canvas(QWidget):
             else:
                 self.view.fit(self._drawing(), 0.2, _MAX_FIT_ZOOM if photo else np.inf)
             self.view.is_fitted, self._extent = True, extent
+        elif page := self.editor.bare_page:
+            self.view.fit(corners(0, 0, page.width, page.height), 0.06)
+            self.view.is_fitted, self._extent = True, Extent.PICTURE
         self.update()
 
     def fit_in_turn(self) -> None:
@@ -139,8 +144,7 @@ class Canvas(QWidget):
         self.view.pose = self._pose()
         self.find_others()
         self.say("")
-        item, tool = self.editor.item, self.tool
-        before, self._photo = self._photo, item.photo if item else None
+        tool, before, self._photo = self.tool, self._photo, self.editor.photo
         self._awaits_frame = bool(self.editor.section) and not tool.shows_page
         if not (tool.shows_page and before == self._photo):
             is_whole = tool.shows_page or tool.opens_whole
@@ -291,12 +295,12 @@ class Canvas(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._scene())
             ink = OverlayPainter(painter, self.view)
-            if not editor.item:
+            if not (editor.item or editor.bare_page):
                 ink.chip(self.rect().center().toPointF(), "Finding the worst outlines…")
                 return
             if not self.tool.obstacle and not (self.is_bare and self.tool.paints_axis):
                 self.tool.paint(ink)
-            waiting = "Tracing…" if editor.image or not editor.item.photo else "Opening the picture…"
+            waiting = "Tracing…" if editor.image or not editor.photo else "Opening the picture…"
             problem = editor.result.problem if editor.result and editor.trial else ""
             is_slow = editor.is_waiting and not self._busy_timer.isActive()
             if text := problem or self.remark or (waiting if is_slow else ""):
@@ -306,7 +310,7 @@ class Canvas(QWidget):
     def _scene(self) -> QPixmap:
         editor, view, density = self.editor, self.view, self.devicePixelRatioF()
         item, pyramid, proposals = editor.item, editor.pyramid, shown_proposals(editor)
-        ground = QColor(colours().line if item and item.photo else colours().field)
+        ground = QColor(colours().line if editor.photo else colours().field)
 
         def photograph(painter: QPainter) -> None:
             painter.fillRect(self.rect(), ground)

@@ -1,82 +1,43 @@
 """The model of the Outline page: the open object, its recipe, and the outline to draw. It draws nothing."""
 
-import time
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand
 from PySide6.QtWidgets import QWidget
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.progress import Progress
 from shapedesk.extraction.learned.choice import chosen
 from shapedesk.extraction.learned.network import installed_network
 from shapedesk.extraction.pipeline import Extraction, Picture
 from shapedesk.extraction.recipe import Mode, Recipe
-from shapedesk.extraction.sections.finding import plate_of
 from shapedesk.geometry.curves import transformed
 from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.section import Section
 from shapedesk.gui.document import Document
 from shapedesk.gui.jobs import Request
-from shapedesk.gui.undo import DoneCommand
+from shapedesk.gui.pages.outline.correction_command import CorrectionCommand
+from shapedesk.gui.pages.outline.look_ahead import LookAhead
+from shapedesk.gui.pages.outline.open_picture import OpenPicture
+from shapedesk.gui.pages.outline.preview import (
+    Frames,
+    PreviewRequest,
+    PreviewResult,
+    extract_preview,
+    frames_of,
+)
 from shapedesk.project.item import Item, Photo
 from shapedesk.workflows.correcting.image_cache import (
     ImageCache,
     LoadedImage,
     Pyramid,
-    needs_quick_preview,
-    quick_preview,
 )
 from shapedesk.workflows.correcting.pending import CorrectionState, PendingCorrections
-from shapedesk.workflows.correcting.prompts import get_ready
-from shapedesk.workflows.tracing import has_drifted, recipe_of
+from shapedesk.workflows.tracing import recipe_of
 
-# The kinds of background job.
-_QUICK_PREVIEW, _READ, _PREVIEW = "quick preview", "read", "outline preview"
-_READ_AHEAD, _TRACE_AHEAD, _FIND = "read ahead", "trace ahead", "find a recipe"
-_FRAMES, _ENCODE_AHEAD = "frames", "encode ahead"
-_HEAD_START = 0.05  # seconds in which the window paints, before work on the next objects competes
-
-Frames = dict[Outline, tuple[float, ...]]  # `Extraction.frame`, by the outline that it belongs to
-
-
-class Levels(NamedTuple):
-    """The histogram of a picture's field, and its automatic threshold."""
-
-    histogram: np.ndarray
-    automatic: float
-    object_is_below: bool
-
-
-class PreviewRequest(NamedTuple):
-    """What to extract for display."""
-
-    source: Photo | Outline
-    recipe: Recipe
-    draft: bool = False
-    like: Extraction | None = None  # it lends its axis and bridges, which hold still during a gesture
-
-    @property
-    def is_full(self) -> bool:
-        return not (self.draft or self.like)
-
-
-@dataclass(frozen=True)
-class PreviewResult:
-    """One extraction, made only for display."""
-
-    request: PreviewRequest
-    extraction: Extraction | None
-    levels: Levels | None
-    problem: str = ""
-    differs_from: Outline | None = None  # the stored outline, if its own recipe no longer gives it
+_PREVIEW, _FIND, _FRAMES = "outline preview", "find a recipe", "frames"  # the kinds of background job
 
 
 class Editor(QObject):
@@ -85,6 +46,7 @@ class Editor(QObject):
     interrupted = Signal()  # any gesture must end: another object is open, or undo has acted
     opened = Signal()
     changed = Signal()
+    bared = Signal()  # a page without objects is to be shown, or left
     remarked = Signal(str)
     wants_keyboard = Signal()  # typing is over
     wants_closer = Signal()  # the user has chosen the open object on its page
@@ -97,18 +59,16 @@ class Editor(QObject):
         self.images = ImageCache(document.project)
         self.pending = PendingCorrections(self.images)
         self.id: str | None = None
-        self.image: LoadedImage | None = None
-        self._preview: Pyramid | None = None
-        self.missing = ""  # why the photograph cannot be shown
+        self.bare_page: Photo | None = None  # it is on show while no object is
+        self._open, self._ahead = OpenPicture(document, self.images, self), LookAhead(document, self.images)
         self.result: PreviewResult | None = None
         self.trial: Recipe | None = None
         self._settled: Extraction | None = None  # the latest that was made in full
-        self.photo: Photo | None = None
-        self._ahead: list[Item] = []
         self._numbers = count()
         self.frames: Frames = {}  # of the sections in the picture, once `find_frames` has been asked for
         self.has_model = installed_network() is not None
         self._encoded_for: object = None
+        self._open.changed.connect(self._follow_picture)
         document.model_changed.connect(self._look_for_model)
 
     @property
@@ -131,12 +91,24 @@ class Editor(QObject):
         return ""
 
     @property
+    def photo(self) -> Photo | None:
+        return self._open.photo
+
+    @property
+    def image(self) -> LoadedImage | None:
+        return self._open.image
+
+    @property
+    def missing(self) -> str:
+        return self._open.missing
+
+    @property
     def picture(self) -> Picture | None:
         return self.image.picture if self.image else None
 
     @property
     def pyramid(self) -> Pyramid | None:
-        return self.image.pyramid if self.image else self._preview
+        return self._open.pyramid
 
     @property
     def extraction(self) -> Extraction | None:
@@ -144,7 +116,7 @@ class Editor(QObject):
 
     @property
     def has_changed_photograph(self) -> bool:
-        return self.image is not None and self.image.photo != self.photo
+        return self.image is not None and self.image.photo != self.photo and not self.bare_page
 
     @property
     def has_drifted(self) -> bool:
@@ -204,38 +176,29 @@ class Editor(QObject):
         """Open an object, or catch up with it. `ahead` are the likeliest to come next."""
         items = self.document.project.items
         item = items.get(id or "")
-        photo = item.photo if item else None
-        self._ahead = self.images.fitting([items[each] for each in (id or "", *ahead) if each in items])[1:]
+        self.bare_page = None if item else self.bare_page
+        photo = item.photo if item else self.bare_page
+        self._ahead.items = self.images.fitting(
+            [items[each] for each in (id or "", *ahead) if each in items]
+        )[1:]
         if (id, photo) != (self.id, self.photo):
             self.interrupt()
-            self.id, self.photo, self.result, self.missing = id, photo, None, ""
-            self.image, self._preview = self.images.ready(photo) if photo else None, None
+            self.id, self.result = id, None
+            self._open.take(photo)
             self._settled = self._encoded_for = None
             self.has_model = installed_network() is not None
             self.opened.emit()
             self.read()
         self._catch_up()
 
+    def show_bare(self, page: Photo | None) -> None:
+        """Open a page that has no object, or leave it with None."""
+        self.bare_page = page
+        self.document.select([])
+        self.bared.emit()
+
     def read(self) -> None:
-        if self.photo and not self.image:
-            photo, self.missing = self.photo, ""
-            if needs_quick_preview(photo):
-                self.document.run(
-                    _QUICK_PREVIEW,
-                    lambda project, _: quick_preview(project, photo),
-                    partial(self._take_preview, photo),
-                    on_error=lambda _: None,  # reading the whole says why
-                )
-            self.document.jobs.start(
-                Request(
-                    _READ,
-                    lambda _: self.images.load(photo),
-                    partial(self._take_image, photo),
-                    on_error=partial(self._note_missing, photo),
-                )
-            )
-        else:
-            self._prepare(_READ_AHEAD, [item for item in self._ahead if item.photo])
+        self._open.read() if self.photo and not self.image else self._ahead.read()
 
     def interrupt(self) -> None:
         self.interrupted.emit()
@@ -252,7 +215,7 @@ class Editor(QObject):
         if self.id and self.item and (recipe != self.recipe or anew):
             before = self.pending.add(self.id, recipe)
             self._trace(self.id)
-            self.document.undo_stack.push(_Correction(title, self, self.id, before, gesture))
+            self.document.undo_stack.push(CorrectionCommand(title, self.id, before, self._restore, gesture))
         self._catch_up()
 
     def commit_unprompted(self, title: str, recipe: Recipe) -> None:
@@ -285,23 +248,15 @@ class Editor(QObject):
         )
 
     def find_frames(self, items: Sequence[Item]) -> None:
-        """Find how far the drawings of these sections reach, which is not stored."""
-
-        def work(progress: Progress) -> Frames:
-            frames = {}
-            for item in items:
-                progress.check()
-                with suppress(ShapedeskError):
-                    frames[item.outline] = self.images.extraction(item, recipe_of(item)).frame
-            return frames
-
         def take(frames: Frames) -> None:
             self.frames = frames
             self.changed.emit()
 
-        self.document.jobs.start(Request(_FRAMES, work, take))
+        self.document.jobs.start(Request(_FRAMES, partial(frames_of, self.images, items), take))
 
-    def restore(self, id: str, state: CorrectionState) -> CorrectionState:
+    def _restore(self, id: str, state: CorrectionState) -> CorrectionState:
+        if id not in self.document.project.items:
+            return state
         self.interrupt()
         replaced = self.pending.restore(id, state)
         if state.pending:
@@ -325,26 +280,15 @@ class Editor(QObject):
     def _undo_failed(self, id: str, problem: str) -> None:
         stack = self.document.undo_stack
         last = stack.command(stack.index() - 1)
-        if isinstance(last, _Correction) and last.came_to_nothing(id):
+        if isinstance(last, CorrectionCommand) and last.came_to_nothing(id, self.pending):
             last.setObsolete(True)
             stack.undo()
         self.remarked.emit(f"Nothing was changed. {problem.partition(' Undo ')[0]}")
 
-    def _take_image(self, photo: Photo, image: LoadedImage) -> None:
-        if photo == self.photo:
-            self.image = image
-            self.read()
-            self._catch_up()
-
-    def _take_preview(self, photo: Photo, pyramid: Pyramid) -> None:
-        if photo == self.photo:
-            self._preview = pyramid
-            self.changed.emit()
-
-    def _note_missing(self, photo: Photo, problem: str) -> None:
-        if photo == self.photo:
-            self.missing = problem
-            self._catch_up()
+    def _follow_picture(self) -> None:
+        if self.image:
+            self._ahead.read()
+        self._catch_up()
 
     def _catch_up(self) -> None:
         """Request a preview of the newest recipe. While one is under way, the next waits for it."""
@@ -353,7 +297,7 @@ class Editor(QObject):
             request = self._request(item)
             is_answered = self.result is not None and self.result.request == request
             if request and not is_answered and not self.document.jobs.is_busy(_PREVIEW):
-                work = partial(self._extract, item, self.picture, request)
+                work = partial(extract_preview, self.images, item, self.picture, request)
                 self.document.jobs.start(Request(_PREVIEW, work, partial(self._take_result, item.id)))
         self.changed.emit()
 
@@ -366,25 +310,10 @@ class Editor(QObject):
         # A finished gesture is being traced in full already. Only a threshold key is worth a draft meanwhile.
         return PreviewRequest(source, recipe, draft, self._settled) if self.trial or draft else None
 
-    def _extract(
-        self, item: Item, picture: Picture | None, request: PreviewRequest, _: Progress
-    ) -> PreviewResult:
-        recipe, levels = request.recipe, None
-        try:
-            # The sections of a drawing are found by their lines, and no threshold applies.
-            if picture and item.traced_from and not (recipe.section and plate_of(picture, recipe)):
-                field = picture.field(recipe)
-                levels = Levels(field.histogram, field.threshold, field.dark)
-            found = self.images.extraction(item, recipe, request.draft, request.like)
-            drifted = request.is_full and recipe.to_json() == item.recipe and has_drifted(item, found)
-            return PreviewResult(request, found, levels, differs_from=item.outline if drifted else None)
-        except ShapedeskError as error:
-            return PreviewResult(request, None, levels, str(error))
-
     def _take_result(self, id: str, result: PreviewResult) -> None:
         if id == self.id and (isinstance(source := result.request.source, Outline) or source == self.photo):
             if not self.result:
-                self._prepare(_TRACE_AHEAD, self._ahead[:1])
+                self._ahead.trace()
             self.result = result
             self._settled = result.extraction if result.request.is_full else self._settled
             self._encode_ahead()
@@ -396,57 +325,7 @@ class Editor(QObject):
         self.changed.emit()
 
     def _encode_ahead(self) -> None:
-        """Show the model the open picture and the next, so that a click need not wait for that."""
         item, wanted = self.item, (self.id, self.recipe.crop)
-        if not (self.has_model and item and wanted != self._encoded_for):
-            return
-        self._encoded_for = wanted
-        items = [each for each in (item, *self._ahead[:1]) if each.traced_from and not each.section]
-
-        def work(progress: Progress) -> None:
-            for each in items:
-                progress.check()
-                with suppress(ShapedeskError):  # a click says what is wrong
-                    if picture := self.images.picture(each):
-                        get_ready(picture, recipe_of(each), each.overlay)
-
-        self.document.jobs.start(Request(_ENCODE_AHEAD, work))
-
-    def _prepare(self, kind: str, items: list[Item]) -> None:
-        def work(progress: Progress) -> None:
-            time.sleep(_HEAD_START)
-            for item in items:
-                progress.check()
-                try:
-                    if kind == _TRACE_AHEAD:
-                        self.images.extraction(item, recipe_of(item))
-                    else:
-                        self.images.picture(item)
-                except ShapedeskError:
-                    continue  # it is said when that object is opened
-
-        if items:
-            self.document.jobs.start(Request(kind, work))
-
-
-class _Correction(DoneCommand):
-    """The undo command of a correction. It swaps whole states, whether they are traced yet or not."""
-
-    def __init__(
-        self, title: str, editor: Editor, id: str, before: CorrectionState, gesture: Hashable
-    ) -> None:
-        super().__init__(title)
-        self._editor, self._id, self._other, self._gesture = editor, id, before, gesture
-
-    def id(self) -> int:
-        return -1 if self._gesture is None else 2
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        return isinstance(other, _Correction) and (other._id, other._gesture) == (self._id, self._gesture)
-
-    def came_to_nothing(self, id: str) -> bool:
-        return id == self._id and self._editor.pending.has_recipe_of(id, self._other)
-
-    def toggle(self) -> None:
-        if self._id in self._editor.document.project.items:
-            self._other = self._editor.restore(self._id, self._other)
+        if self.has_model and item and wanted != self._encoded_for:
+            self._encoded_for = wanted
+            self._ahead.encode(item)

@@ -29,6 +29,7 @@ from shapedesk.gui.widgets.notices import Banner, EmptyState
 from shapedesk.workflows.correcting.gestures import without_hand_work
 from shapedesk.workflows.correcting.plates import as_found, others_in_photo, trace_changed
 from shapedesk.workflows.correcting.vessels import HandleCounts, count_handles
+from shapedesk.workflows.plate_pages import pages_in_order
 
 
 class OutlinePage(Page):
@@ -43,12 +44,6 @@ class OutlinePage(Page):
         self.mixed_notice, self.object_notice = Banner(), Banner()
         self.model_notice = ModelNotice(self.editor, self.batches)
         self.empty = EmptyState("vector-polyline-edit")
-        self.empty.say(
-            "No outlines yet",
-            "Import a folder of photographs or drawings, and check their outlines here.",
-            "Choose a folder…",
-            document.folder_requested.emit,
-        )
         # It floats, since a picture that moved as the notice came and went would spoil a gesture.
         self.canvas.setLayout(column(self.object_notice, STRETCH, margin=6))
         self.object_notice.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
@@ -71,6 +66,7 @@ class OutlinePage(Page):
         document.editor_requested.connect(self._show)
         document.undo_stack.indexChanged.connect(self._show_what_undo_changed)
         self.editor.turned.connect(self._go_to)
+        self.editor.bared.connect(self._show)
         self.editor.changed.connect(self._notify)
         self.editor.opened.connect(self.canvas.setFocus)
         self.editor.opened.connect(self._unhide)
@@ -117,7 +113,8 @@ class OutlinePage(Page):
         return [[fit, hide], [undo, redo, reset], [batch]]
 
     def refresh(self, changes: Changes) -> None:
-        self._views.setCurrentWidget(self._editing if self.document.items else self.empty)
+        if not self.document.items:
+            self._explain_emptiness()
         self.queue.refresh(changes)
         self.model_notice.refresh(changes)
         if changes.touch("recipe", "whole", "vessel"):
@@ -152,13 +149,32 @@ class OutlinePage(Page):
     def _show(self) -> None:
         if not self.isVisible():
             return
-        if not self.document.current and self.queue.is_ranked and self.document.items:
+        is_bare, items = self.editor.bare_page is not None, self.document.items
+        self._views.setCurrentWidget(self._editing if items or is_bare else self.empty)
+        if not (self.document.current or is_bare) and self.queue.is_ranked and items:
             self.queue.go_to(self.editor.id if self.editor.item else self._successor())
         if self.document.current != self.editor.id:
             self.queue.reveal()
         self.editor.show(self.document.current, self.queue.likely)
         self.review.refresh()
         self.inspector.refresh()
+
+    def _explain_emptiness(self) -> None:
+        searched = pages_in_order(self.document.project)
+
+        def show_first() -> None:
+            self.toolbox.take(self.toolbox.plate)
+            self.editor.show_bare(searched[0])
+            self.canvas.setFocus()
+
+        self.empty.say(
+            "No outlines yet",
+            "Import a folder of photographs or drawings, and check their outlines here.",
+            "Choose a folder…",
+            self.document.folder_requested.emit,
+            "See the pages on which nothing was found" * bool(searched),
+            show_first,
+        )
 
     def _successor(self) -> str:
         """The object to open when none is: the newest in the picture on show, or else the first listed."""
@@ -184,7 +200,9 @@ class OutlinePage(Page):
     def _notify(self) -> None:
         editor, item = self.editor, self.editor.item
         if editor.missing:
-            self.object_notice.say(f"{editor.missing} The outline is kept.", "Try again", editor.read)
+            self.object_notice.say(
+                editor.missing + " The outline is kept." * bool(item), "Try again", editor.read
+            )
         elif editor.has_changed_photograph:
             text = "This picture has changed since its outline was traced. The outline is kept."
             self.object_notice.say(text, "Trace it again", self._trace_changed)

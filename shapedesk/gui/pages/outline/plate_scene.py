@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetrics
 
-from shapedesk.gui.pages.outline.editor import Frames
 from shapedesk.gui.pages.outline.overlay_painter import CORRECTION, OUTLINE, OverlayPainter, chip_box
+from shapedesk.gui.pages.outline.preview import Frames
 from shapedesk.gui.pages.outline.scene import corners
 from shapedesk.gui.pages.outline.viewport import Viewport
 from shapedesk.project.item import Item

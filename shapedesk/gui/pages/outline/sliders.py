@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from shapedesk.gui.pages.outline.editor import Levels
+from shapedesk.gui.pages.outline.preview import Levels
 from shapedesk.gui.theme import colours
 from shapedesk.gui.thumbnails import OUTLINE_COLOUR, polygon
 

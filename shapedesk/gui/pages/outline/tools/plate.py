@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import PurePosixPath
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -18,11 +19,12 @@ from shapedesk.gui.pages.outline.plate_scene import box_of, number_box
 from shapedesk.gui.pages.outline.tools.options import option_button
 from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
 from shapedesk.project.edit import Edit
-from shapedesk.project.item import Item
+from shapedesk.project.item import Item, Photo
 from shapedesk.project.project import Project
 from shapedesk.workflows.correcting.gestures import encloses
 from shapedesk.workflows.correcting.numbers import id_with_number, renumber, split_id
-from shapedesk.workflows.correcting.plates import add_object, first_on_page, object_under, others_in_photo
+from shapedesk.workflows.correcting.plates import add_object, object_under, others_in_photo
+from shapedesk.workflows.plate_pages import add_first_section, first_on, page_beyond, pages_in_order
 
 
 class PlateTool(Tool):
@@ -36,6 +38,7 @@ class PlateTool(Tool):
 
     _held: np.ndarray | None = None  # where the mouse last was on the screen
     _page: tuple[object, list[Item]] = (None, [])  # the objects on it, for one state of the project
+    _pages: tuple[object, list[Photo]] = (None, [])
 
     def set_up(self) -> None:
         self.renumber = option_button(
@@ -61,7 +64,14 @@ class PlateTool(Tool):
 
     @property
     def obstacle(self) -> str:
-        return "" if self.editor.item else super().obstacle
+        return "" if self.editor.item or self.editor.bare_page else super().obstacle
+
+    @property
+    def hint(self) -> str:
+        if page := self.editor.bare_page:
+            place = f"{PurePosixPath(page.path).name}, page {page.page + 1}"
+            return f"There is no object on {place}. Click inside the wall of a section to add it."
+        return self.instruction
 
     @property
     def cursor(self) -> Qt.CursorShape:
@@ -113,6 +123,8 @@ class PlateTool(Tool):
         return key in acts
 
     def refresh(self) -> None:
+        for button in (self.renumber, self.take_out):
+            button.setEnabled(self.editor.item is not None)
         for by, button in self.turners.items():
             button.setEnabled(self._beyond(by) is not None)
 
@@ -148,23 +160,30 @@ class PlateTool(Tool):
     def _box(self, item: Item) -> np.ndarray:
         return box_of(item, self.view, self.editor.frames)
 
-    def _beyond(self, by: int) -> str | None:
-        item = self.editor.item
-        return first_on_page(self.editor.document.project, item, by) if item else None
+    def _beyond(self, by: int) -> Photo | None:
+        project, photo = self.editor.document.project, self.editor.photo
+        if self._pages[0] is not project.collection:
+            self._pages = project.collection, pages_in_order(project)
+        return page_beyond(self._pages[1], photo, by) if photo else None
 
     def _turn(self, by: int) -> None:
-        if id := self._beyond(by):
-            self.editor.turned.emit(id)
+        if page := self._beyond(by):
+            id = first_on(self.editor.document.project, page)
+            self.editor.turned.emit(id) if id else self.editor.show_bare(page)
 
     def _add(self, position: np.ndarray) -> None:
         editor, item, image = self.editor, self.editor.item, self.editor.image
-        if not (item and image and item.traced_from and editor.can_trace):
+        if not (image and (editor.bare_page or (item and item.traced_from and editor.can_trace))):
             editor.remarked.emit("Objects can be added only to a picture that was traced, and is as it was.")
             return
         editor.remarked.emit("Tracing…")
         editor.document.run(
             f"add {position}",
-            lambda project, _: add_object(project, item, image, position),
+            lambda project, _: (
+                add_object(project, item, image, position)
+                if item
+                else add_first_section(project, image, position)
+            ),
             partial(self._show, "Added {}. Click its number to change it."),
             on_error=editor.remarked.emit,
         )
