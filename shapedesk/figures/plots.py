@@ -187,7 +187,7 @@ def _apportioned(counts: np.ndarray, total: int, places: int) -> list[str]:
     steps = np.floor(exact + 1e-9)
     steps[np.argsort(steps - exact, kind="stable")[: round(exact.sum() - steps.sum())]] += 1
     return [
-        f"<{10**-places:g}" if times and not step else f"{step / 10**places:g}"
+        f"{step / 10**places:.{places}f}" if step else f"<{10**-places:g}" if times else "0"
         for times, step in zip(counts.tolist(), steps.tolist(), strict=True)
     ]
 

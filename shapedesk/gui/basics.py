@@ -112,6 +112,7 @@ def viewing(view: View, model: QAbstractItemModel) -> View:
     """The view, showing a model that the user cannot type into."""
     view.setModel(model)
     view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # ids and classes often differ only at the end
     if isinstance(view, QTableView):
         view.verticalHeader().hide()
     return view

@@ -102,11 +102,13 @@ def window(size):
         return not main.jobs.is_busy() and not (main.document and main.document.jobs.is_busy())
 
     def watch(name, act, is_done=is_idle):
-        """A stall is the longest gap between the ticks of a timer."""
+        """A stall is the longest gap between the ticks of a timer. On a busy machine, go by its CPU time."""
+        cpu = [time.thread_time()]
         ticks, loop, timer = [time.perf_counter()], QEventLoop(), QTimer(interval=2)
 
         def tick():
             ticks.append(time.perf_counter())
+            cpu.append(time.thread_time())
             if len(ticks) > 2 and is_done():
                 loop.quit()
 
@@ -116,14 +118,18 @@ def window(size):
         loop.exec()
         timer.stop()
         if name:
-            show(name, ticks[-1] - ticks[0], f"stall {1000 * np.diff(ticks).max():5.0f} ms")
+            show(
+                name,
+                ticks[-1] - ticks[0],
+                "stall {:5.0f} ms, CPU {:4.0f}".format(*1000 * np.diff([ticks, cpu]).max(axis=1)),
+            )
 
     if not Path("p").exists():
         subprocess.run(
             [sys.executable, "-m", "shapedesk", "import", "p", "shapes.csv"], capture_output=True, check=True
         )
     watch("open", lambda: main.open_project(Path("p")), lambda: main.document)
-    watch("then in the background", lambda: None)
+    watch("then in the background", lambda: None, lambda: is_idle() and main.workspace.study_bar)
     page, jobs = main.workspace.pages["Collection"], main.document.jobs
     for name, act in {
         "search": lambda: page.search.setText("find1"),
@@ -137,7 +143,7 @@ def window(size):
         "relabel all": page.commands.no_class.trigger,
         "undo that": main.document.undo_stack.undo,
     }.items():
-        watch(name, act, lambda: True)
+        watch(name, act, lambda: not jobs.is_busy("large edit"))
         watch("", lambda: None, lambda: is_idle() and not main.document.project.write_queue.has_unsaved)
     main.document.select([])
 

@@ -87,14 +87,14 @@ def test_a_footnote_is_one_line_whose_counts_open_lists(application, qtbot):
     footnote.resize(520, 20)
     footnote.show()
     small = NameList.of("Not scored", [f"<b>{n}" for n in range(190)], "small class", "small classes")
-    footnote.say("F1 is 0.9. " + "This goes on. " * 30, [small, "It may flatter."])
+    footnote.say("F1 is 0.9. " + "This goes on. " * 30, [small, "It may " + "well " * 40 + "flatter."])
     assert footnote.line.text().startswith("F1 is 0.9.") and footnote.line.text().endswith(".")
     assert [each.text() for each in (*footnote.lists, footnote.more)] == ["190 small classes", "1 note"]
     footnote.lists[0].click()
     assert QApplication.activePopupWidget().findChild(QListView).model().rowCount() == 190
     QApplication.activePopupWidget().close()
     footnote.more.click()
-    assert QApplication.activePopupWidget().findChild(QLabel).text().endswith("It may flatter.")
+    assert QApplication.activePopupWidget().findChild(QLabel).text().endswith("well flatter.")
     QApplication.activePopupWidget().close()
     footnote.say("Short.")
     assert not (footnote.more.isVisible() or footnote.lists)

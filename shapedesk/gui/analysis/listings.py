@@ -49,7 +49,6 @@ class Listings(QTabWidget):
 
     def _table(self, listing: Listing) -> QTreeView:
         table = QTreeView(rootIsDecorated=False, uniformRowHeights=True)
-        table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         model = QStandardItemModel(table)
         model.setSortRole(_VALUE)
         for at, name in enumerate(listing.header):
@@ -60,6 +59,7 @@ class Listings(QTabWidget):
             for cell, value in zip(cells, values, strict=True):
                 cell.setData(value if isinstance(value, str) else float(value), _VALUE)
                 cell.setData(place, _PLACE)
+                cell.setToolTip(tip(value) if isinstance(value, str) else "")
         viewing(table, model)
         for at, entries in enumerate(zip(listing.header, *listing.texts, strict=True)):
             table.setColumnWidth(

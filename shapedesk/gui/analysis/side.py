@@ -45,7 +45,6 @@ class SidePanel(QFrame):
         self.legend.setIconSize(QSize(14, 14))
         self.legend.setSpacing(1)
         self.legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.legend.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.legend.clicked.connect(lambda index: document.select(self._keys[index.row()].ids))
         self.listings, self.gallery = Listings(), Gallery(document, 96, shared=False, of_study=True)
         self.gallery.caption = self._caption

@@ -54,15 +54,22 @@ class Footnote(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        """Show as many whole sentences as there is room for."""
-        metrics, parts = self.fontMetrics(), [*filter(None, _SENTENCE_END.split(self._text)), *self._notes]
+        """Show as many whole sentences as there is room for. After the first, notes go before the rest."""
+        metrics, said = self.fontMetrics(), list(filter(None, _SENTENCE_END.split(self._text)))
         room = self.width() - 20 - sum(link.sizeHint().width() + 10 for link in self.lists)
-        self.more.setText(count(len(self._notes), "note") if self._notes else "Details")
-        has_more = bool(self._details) or metrics.horizontalAdvance(" ".join(parts)) > room
-        room -= has_more * (self.more.sizeHint().width() + 10)
-        while len(parts) > 1 and metrics.horizontalAdvance(" ".join(parts)) > room:
-            parts.pop()
-        self.line.setText(metrics.elidedText(" ".join(parts), Qt.TextElideMode.ElideRight, room))
+
+        def fits(*parts: str) -> bool:
+            return metrics.horizontalAdvance(" ".join(parts)) <= room
+
+        has_more, notes = bool(self._details) or not fits(*said, *self._notes), list[str]()
+        room -= has_more * (metrics.horizontalAdvance(count(99, "note")) + 10)
+        for note in self._notes:
+            notes += [note] * fits(*said[:1], *notes, note)
+        while said[1:] and not fits(*said, *notes):
+            said.pop()
+        self.line.setText(metrics.elidedText(" ".join(said + notes), Qt.TextElideMode.ElideRight, room))
+        unseen = len(self._notes) - len(notes)
+        self.more.setText(count(unseen, "note") if unseen else "Details")
         self.more.setVisible(has_more)
 
     def _unfold_details(self) -> None:

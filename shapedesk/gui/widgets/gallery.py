@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSize, QStringListModel, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPen, QRegion
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPen, QRegion, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QToolTip
 
 from shapedesk.gui.basics import tip
@@ -49,7 +49,7 @@ def selected_in(view: Any, ids: Sequence[str]) -> list[str]:
 
 
 class Gallery(QListView):
-    """With `shared`, its selection is the document's. With `strip`, it is one row.
+    """With `shared`, its selection is the document's. With `strip`, it is one row that holds all.
 
     With `of_study`, its captions name the study's classes, which may be a column's.
     """
@@ -111,7 +111,9 @@ class Gallery(QListView):
     def tile(self) -> QSize:
         """Near the chosen size, and such that the rows come out full."""
         width = self._side + 2 * _PAD
-        if not self._is_strip:
+        if self._is_strip:
+            width = max(min(width, (self.width() - 4) // max(len(self.ids), 1)), 4 * _PAD + _MARKER)
+        else:
             room = self.width() - self.verticalScrollBar().sizeHint().width() - 8
             width = max(room // max(round(room / width), 1), 4 * _PAD)
         if width not in self._lines:
@@ -138,6 +140,7 @@ class Gallery(QListView):
         )
         self.ids, place = list(ids), bar.value()
         self._model.setStringList(self.ids)
+        self.set_side(self._side)
         self.doItemsLayout()
         bar.setValue(place)
         return self._follow() if self._is_shared else self.choose(selected, current)
@@ -165,6 +168,11 @@ class Gallery(QListView):
     def visualRegionForSelection(self, selection: QItemSelection) -> QRegion:
         """All that is on show, since Qt would place each of ten thousand selected tiles."""
         return QRegion(self.viewport().rect())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._is_strip and event.size().width() != event.oldSize().width():
+            self.set_side(self._side)
 
     def updateGeometries(self) -> None:
         super().updateGeometries()

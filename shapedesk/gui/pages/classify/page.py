@@ -141,9 +141,8 @@ class ClassifyPage(Page):
         self.document.classification = result
         if result is not earlier:
             self.document.classified.emit()
-        if result:  # how well it did matters more than how it chose
-            scores = reversed(result.summary.replace(result.chosen, "").splitlines())
-            self.summary.say(sentences(*scores), result.notes, [result.chosen])
+        if result:
+            self.summary.say(_scores(result), result.notes, [result.chosen])
         else:
             self.summary.say("")
         self._show()
@@ -257,3 +256,10 @@ class ClassifyPage(Page):
 
     def _leave_lookup(self) -> None:
         self._show_lookup(None)
+
+
+def _scores(result: Classification) -> str:
+    """How well it did: first for whole objects or for fragments, whichever are the more."""
+    lines = result.summary.replace(result.chosen, "").splitlines()
+    fragments = sum(bool(each.fit) for each in result.predictions.values())
+    return sentences(*(lines if 2 * fragments > len(result.predictions) else reversed(lines)))

@@ -107,7 +107,8 @@ class ObjectTableView(QTableView):
         texts = {f"{column.title} ▲", *(self.objects.text(id, column)[:_WIDEST] for id in sample)}
         width = max(map(self.fontMetrics().horizontalAdvance, texts)) + _PADDING
         width += _MARKER * (column.kind in (ColumnKind.CLASS, ColumnKind.PREDICTED))
-        return min(_WIDEST, max(width, _NARROWEST_EDITABLE * column.is_editable))
+        widest = 2 * _WIDEST if column.kind == ColumnKind.ID else _WIDEST
+        return min(widest, max(width, _NARROWEST_EDITABLE * column.is_editable))
 
     def _keep_width(self, at: int, old: int, width: int) -> None:
         if not self._is_arranging and QApplication.mouseButtons() and self.horizontalHeader().underMouse():

@@ -199,7 +199,11 @@ class ObjectModel(QAbstractTableModel):
 
     def _marker(self, id: str, column: Column) -> Any:
         label = column.kind in (ColumnKind.CLASS, ColumnKind.PREDICTED) and self.text(id, column)
-        return marker(style) if label and (style := self._document.styles.get(label)) else None
+        if not label:
+            return None
+        classes = self._document.classes
+        style = (classes.styles if column.kind == ColumnKind.CLASS else classes.study_styles).get(label)
+        return marker(style) if style else None
 
     def _colour(self, id: str, column: Column) -> QColor | None:
         """Predictions are faint for the moment in which it is not known whether they still hold."""

@@ -41,7 +41,6 @@ class Route(QFrame):
         self.means.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         for view in (self.list, self.means):
             view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.gallery, self.search = (
             Gallery(document, 100),
             QLineEdit(placeholderText="Search", clearButtonEnabled=True),
