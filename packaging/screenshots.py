@@ -62,7 +62,7 @@ def main() -> None:
         if name == "Outline":
             document.open_in_editor(with_handles, list(document.items))
         draw(window, name, name.lower())
-    draw_import(window, document.project.path.parent / "photographs")
+    draw_import(window, document.project.path.with_name(f"{document.project.path.stem} photographs"))
     window.show_project(build_sample(sections=True))
     draw(window, "Classify", "sherds")
     window.close()
