@@ -10,11 +10,12 @@ import numpy as np
 
 from shapedesk.analyses.framework.colouring import COLOUR_BY, MARKS, cloud_of
 from shapedesk.analyses.framework.declaration import PERMUTATIONS, SEED, Analysis, ChartView
-from shapedesk.analyses.framework.object_rows import centroid_size, object_rows
+from shapedesk.analyses.framework.object_rows import object_rows
 from shapedesk.analyses.framework.result import SIGNIFICANT, Result
 from shapedesk.analyses.framework.rim_cut import RIM
 from shapedesk.analyses.framework.selection import StudyOptions, select
 from shapedesk.analyses.framework.shapes import Purpose
+from shapedesk.analyses.framework.sizes import centroid_size
 from shapedesk.analyses.shape_space import ShapeSpace, shape_space
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.parameters import Domain, Parameter
@@ -76,7 +77,7 @@ class Allometry(Result):
         )
 
 
-def allometry(
+def allometry(  # type: ignore[misc]
     project: Project,
     method: str | None = None,
     parameters: Settings | None = None,
@@ -97,7 +98,7 @@ def allometry(
     method, parameters
         As for `shape_space`.
     size_column
-        The column of the catalogue that gives the sizes. The default is centroid size.
+        The column of the catalogue that gives the sizes. The default is the study's, or else centroid size.
     permutations, seed
         How many shuffles to try, and the seed that draws them.
     one_scale
@@ -115,7 +116,7 @@ def allometry(
     purpose = Purpose.EXPLORE if size_column else Purpose.DESCRIBE  # a cut rim has no size of its own
     selection = select(project, method, parameters, purpose=purpose, **study)
     items = selection.enough(selection.counted(), 3, "Shape against size")
-    if size_column:
+    if size_column := size_column or selection.study.size_column:
         known, _ = column_numbers(project, column_named(project, size_column))
         measure, lack, doubt = size_column, f"a positive number for {size_column}", ""
     elif selection.shape == RIM:

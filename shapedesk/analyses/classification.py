@@ -10,6 +10,7 @@ from shapedesk.analyses.framework.declaration import Analysis
 from shapedesk.analyses.framework.result import Result, with_study
 from shapedesk.analyses.framework.selection import NeedsClasses, Selection, StudyOptions, select
 from shapedesk.analyses.learning.approach import Approach
+from shapedesk.analyses.learning.descriptions import DEPENDS
 from shapedesk.analyses.learning.examples import gather
 from shapedesk.analyses.learning.fragments import FragmentPredictor
 from shapedesk.analyses.learning.prediction import CONFIDENT, Prediction
@@ -21,13 +22,18 @@ from shapedesk.methods.registry import Settings
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
+from shapedesk.statistics.sample import numbered
+from shapedesk.statistics.validation import beats_guessing
 from shapedesk.workflows.columns import column_names, labels_in, propose
 
 _CONFIRMED = "confirmed classes"
+DISPUTING = 0.8  # the least confidence in another class that makes a given one look wrong
 
 
 @dataclass(frozen=True, eq=False)
 class Classification(Result):
+    depends = DEPENDS
+
     approach: Approach
     predictions: Mapping[str, Prediction]  # by id, for every object of the study that can be compared
     reliability: Reliability | None
@@ -64,7 +70,7 @@ class Classification(Result):
             selection, items={**now, **undone}, labels={**selection.labels, **dict.fromkeys(undone)}
         )
         is_partial = any(item.fragment for item in self.selection.known.values())
-        depends = (*self.depends, *("scale", "unit", "section") * is_partial)
+        depends = (*self.depends, *("scale", "unit") * is_partial)
         return self if but_for_those.facts(depends) == self.selection.facts(depends) else None
 
     def labels_now(self, project: Project) -> dict[str, str | None]:
@@ -90,12 +96,25 @@ class Classification(Result):
         return self._unchanged(self._checked, project)
 
     def disputed(self, project: Project) -> list[str]:
-        """The doubted objects for which another class is predicted, unless a person has confirmed theirs."""
+        """The objects for which another class is predicted with confidence, unless theirs was confirmed.
+
+        There are none if the classifier does no better than guessing.
+        """
         confirmed, labels = project.settings.get(_CONFIRMED, {}), self.selection.labels
         ids = [
-            id for id in self._checked if labels[id] not in (self.predictions[id].label, confirmed.get(id))
+            id
+            for id in self._checked
+            if labels[id] not in (self.predictions[id].label, confirmed.get(id))
+            and self.predictions[id].confidence >= DISPUTING
         ]
-        return self._unchanged(ids, project)
+        return self._unchanged(ids, project) if self.beats_guessing else []
+
+    @cached_property
+    def beats_guessing(self) -> bool:
+        """Judged on one view of each specimen that was checked."""
+        ids = {self.selection.specimens[id]: id for id in sorted(self._checked)}.values()
+        names = [*(self.selection.labels[id] for id in ids), *(self.predictions[id].label for id in ids)]
+        return beats_guessing(*numbered(names).reshape(2, -1))
 
     def accept(self, ids: Iterable[str], rank: int = 0) -> Edit:
         """Give these objects their likeliest classes, or a later one. Only then are they trained on."""
@@ -166,7 +185,7 @@ def classify(
         With `predictions` by id. Nothing in the project changes until the edit from `accept` is applied.
     """
     selection = select(project, method, parameters, classifier, **study)
-    approach = Approach.of(selection.study.method, selection.study.classifier, selection.study.parameters)
+    approach = Approach.for_study(selection.study)
     items, fragments = list(selection.items.values()), FragmentPredictor(selection)
     broken = [item for item in items if item.fragment]
     found = _by_id(broken, fragments.predict(broken, progress))

@@ -12,6 +12,7 @@ from shapedesk.analyses.framework.result import Listing, Result
 from shapedesk.analyses.framework.selection import Selection, StudyOptions, select
 from shapedesk.analyses.framework.shapes import Purpose
 from shapedesk.analyses.learning.approach import Approach
+from shapedesk.analyses.learning.descriptions import DEPENDS, Descriptions
 from shapedesk.analyses.learning.examples import Examples, gather
 from shapedesk.analyses.learning.measuring import EXACT_OBJECTS, Measurer
 from shapedesk.core.parameters import Parameter
@@ -95,9 +96,12 @@ class SplitPlan:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation(Result):
+    depends = DEPENDS
+
     plan: SplitPlan
     approach: Approach
     trials: Sequence[Trial]  # one for each split
+    measuring: str  # what a methods paragraph says of further descriptions and approximations
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -194,32 +198,21 @@ class Evaluation(Result):
             [METHODS[name] for name in self.methods_used],
             self.selection.study.group_by,
         )
-        is_large, fitted = (
-            len(plan.examples.items) > EXACT_OBJECTS,
-            [each.term for each in used if each.is_fitted],
-        )
+        fitted = [each.term for each in used if each.is_fitted]
         if self.approach.classifier == "knn":
-            classifier, tuned = (
-                "a vote of their k nearest neighbours",
-                "the distance and k were" if used[1:] else "k was",
-            )
-            details = "Neighbours were sought among shortlists from quicker distances." * (
-                is_large and not used[0].embedding
-            )
+            classifier, details = "a vote of their k nearest neighbours", ""
+            tuned = "the distance and k were" if used[1:] else "k was"
         else:
-            classifier, tuned = (
-                "kernel ridge regression on class indicators",
-                "the ridge penalties and the kernels' weights were",
-            )
-            details = sentences(
-                "Each distance, and their root mean square, gave one rational quadratic kernel."
+            classifier, tuned = "kernel ridge regression on class indicators", "the kernels' weights were"
+            details = (
+                "Each distance gave one rational quadratic kernel."
                 if used[1:]
-                else "A rational quadratic, an exponential and a Gaussian kernel were combined.",
-                "The kernels were approximated by the Nyström method." * is_large,
+                else "A rational quadratic, an exponential and a Gaussian kernel were combined."
             )
         return sentences(
             f"Objects were classified by {classifier}, using {listed([each.term for each in used])}.",
             details,
+            self.measuring,
             f"The {count(len(plan.examples.items), 'object')} in {len(self.classes)} classes were split at "
             f"random {count(len(plan.splits), 'time')} (seed {plan.seed}), stratified by class, into about "
             "two thirds for training and one third for testing.",
@@ -228,9 +221,8 @@ class Evaluation(Result):
             f"within the training part alone, by leaving out each {unit or 'object'} in turn."
             if plan.protocol == "nested"
             else "to score best on the test part (Salili-James et al. 2022), which is optimistic.",
-            f"For the {listed(fitted)}, the mean shape and any components were fitted once, to the outlines "
-            "of both "
-            "parts without their classes." * bool(fitted),
+            f"For the {listed(fitted)}, any mean shape, components or prototypes were fitted once, to the "
+            "outlines of both parts without their classes." * bool(fitted),
             "The score is the F1 of each class, the harmonic mean of its precision and recall, weighted by "
             "the class's size and averaged over the splits. Its 95% confidence interval is corrected for the "
             "overlap between splits (Nadeau and Bengio 2003), and is at least as wide as the score interval "
@@ -325,14 +317,22 @@ def evaluate_plans(
 ) -> list[Evaluation]:
     """One evaluation for each plan. They differ only in their splits, so the distances are measured once."""
     study, examples, optimistic = selection.study, plans[0].examples, plans[0].protocol == "paper"
-    approach = approach or Approach.of(study.method, study.classifier, study.parameters)
-    measurer = Measurer(selection.project.collection, approach, examples)
+    approach, descriptions = approach or Approach.for_study(study), Descriptions.of(selection, examples.items)
+    measurer = Measurer(selection.project.collection, approach, examples, progress, descriptions)
     learner = measurer.learner(progress)
     notes = (*examples.notes, *measurer.notes, _OPTIMISTIC * optimistic)
     progress.begin(f"Scoring {approach.method}", sum(len(plan.splits) for plan in plans))
     trials = (run_trials(examples.sample, learner, plan.splits, optimistic, progress) for plan in plans)
     return [
-        Evaluation(selection, plan, approach, each, notes=notes, methods_used=measurer.settings)
+        Evaluation(
+            selection,
+            plan,
+            approach,
+            each,
+            measurer.methods_text,
+            notes=notes,
+            methods_used=measurer.settings,
+        )
         for plan, each in zip(plans, trials, strict=True)
     ]
 

@@ -14,6 +14,7 @@ from shapedesk.analyses.framework.declaration import Analysis, ChartView
 from shapedesk.analyses.framework.result import Listing, Result
 from shapedesk.analyses.framework.selection import StudyOptions, select
 from shapedesk.analyses.framework.shapes import Purpose
+from shapedesk.analyses.learning.descriptions import DEPENDS
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.parameters import Domain, Parameter
 from shapedesk.core.progress import QUIET, Progress
@@ -47,6 +48,8 @@ Keep the pictures' own names, and hand back this whole folder.
 
 @dataclass(frozen=True, eq=False)
 class ExpertTest(Result):
+    depends = DEPENDS
+
     f1: float
     confusion: np.ndarray  # [true][matched class]. A last column counts the objects in spare folders
     folders: Mapping[str, str | None]  # the class that each was matched to

@@ -19,6 +19,7 @@ from shapedesk.analyses.framework.declaration import SEED, Analysis, ChartView
 from shapedesk.analyses.framework.result import Listing, Result
 from shapedesk.analyses.framework.selection import StudyOptions, select
 from shapedesk.analyses.framework.shapes import Purpose
+from shapedesk.analyses.learning.descriptions import DEPENDS
 from shapedesk.analyses.learning.measuring import EXACT_OBJECTS
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
@@ -35,6 +36,8 @@ _SIZES = (2, 3, 5, 8, 12, 20, 35, 60, 100, 200, 500)
 
 @dataclass(frozen=True, eq=False)
 class LearningCurve(Result):
+    depends = DEPENDS
+
     """A class smaller than a size trains on all that it has. The last size is the whole training part."""
 
     sizes: Sequence[int]

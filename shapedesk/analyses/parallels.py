@@ -14,7 +14,6 @@ from shapedesk.analyses.framework.selection import Selection, StudyOptions, sele
 from shapedesk.analyses.framework.shapes import as_shape
 from shapedesk.analyses.learning.approach import Approach
 from shapedesk.analyses.learning.fragments import FragmentPredictor, matched_parallels
-from shapedesk.analyses.learning.measuring import EXACT_OBJECTS
 from shapedesk.analyses.learning.prediction import Placed, Prediction
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.methods.registry import METHODS, Settings
@@ -81,7 +80,7 @@ def prepare_look_up(classification: Classification, progress: Progress = QUIET) 
     """Load the compiled code that cached distances did not need, to make the first photograph quick too."""
     drawn = (item for item in classification.selection.known.values() if item.section)
     classification.fragments.predict(list(islice(drawn, 1)), progress)
-    for method in classification.classifier.choice.shares if classification.classifier else ():
+    for method in classification.classifier.measurer.methods if classification.classifier else ():
         if warm_up := getattr(METHODS[method].code, "warm_up", None):
             patiently(warm_up, progress)
 
@@ -131,7 +130,7 @@ def find_parallels(
         (item for item in selection.known.values() if item.whole), 1, "A search for parallels"
     )
     approach = Approach.of(selection.study.method, None, selection.study.parameters)
-    methods = approach.methods([query, *items], selection.project.upright, len(items) > EXACT_OBJECTS)
+    methods = approach.methods([query, *items], selection.project.upright)
     measured = {
         name: distances(selection.project, name, given, [query], items, progress).matrix
         for name, given in methods.items()

@@ -22,6 +22,7 @@ from shapedesk.analyses.framework.result import SIGNIFICANT, Listing, Result
 from shapedesk.analyses.framework.selection import Selection, StudyOptions, select
 from shapedesk.analyses.framework.shapes import Purpose
 from shapedesk.analyses.learning.approach import Approach
+from shapedesk.analyses.learning.descriptions import DEPENDS
 from shapedesk.core.parameters import Domain, Parameter
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, p_text
@@ -36,6 +37,8 @@ from shapedesk.statistics.significance import pairwise_p_values
 
 @dataclass(frozen=True, eq=False)
 class Ranking(Result):
+    depends = DEPENDS
+
     evaluations: Sequence[Evaluation]  # the best first
     p_values: np.ndarray  # for each pair of them: corrected for overlapping splits, then by Holm's method
 
@@ -178,8 +181,11 @@ def rank_methods(
     selection = _without_method(select(project, classifier=classifier, purpose=Purpose.SCORE, **study))
     plan = SplitPlan.of(selection, protocol, splits, seed)
     usual = [each for each in METHODS if each not in SLOW_METHODS and can_compare(each, plan.examples.items)]
+    given = selection.study.classifier
     approaches = [
-        Approach.of(method, None if method == AUTO else selection.study.classifier)
+        Approach.for_study(
+            replace(selection.study, method=method, classifier=None if method == AUTO else given)
+        )
         for method in dict.fromkeys(methods or [AUTO, *usual])
     ]
     evaluations = [evaluate_plans(selection, [plan], progress, approach)[0] for approach in approaches]

@@ -27,6 +27,8 @@ _OBJECTS = (
     parts.GROUP_BY,
     parts.SHAPE,
     parts.RIM_LENGTH,
+    parts.USE_SIZE,
+    parts.SIZE_COLUMN,
     parts.ACCEPTED,
     parts.CLASSIFIER,
 )

@@ -90,7 +90,7 @@ class Section:
         assert self.axis is not None
         return Outline.of(np.concatenate([half, half[::-1] * (-1, 1) + (2 * self.axis, 0)]))
 
-    @property
+    @cached_property
     def outline(self) -> Outline:
         """A whole vessel's outer face, mirrored and closed across its mouth. For a sherd, the clay itself."""
         if self.part != "whole":

@@ -4,6 +4,7 @@ Only how much of each kind of turning there is counts, not where it is, so nothi
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from shapedesk.core.progress import QUIET, Progress
 from shapedesk.geometry.outline import Outline, mirrored
 from shapedesk.geometry.start import sampled
 from shapedesk.methods.registry import Settings
+from shapedesk.methods.rows import described
 from shapedesk.methods.space import Space
 
 SLICES = 32
@@ -20,11 +22,7 @@ _EDGES = np.linspace(0, 1, SLICES + 1)
 
 def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET) -> Space:
     def describe(outlines: Sequence[Outline], progress: Progress) -> np.ndarray:
-        rows = []
-        for outline in outlines:
-            progress.check()
-            rows.append(_row(outline, settings))
-        return np.array(rows)
+        return described(outlines, (__name__, *settings.items()), partial(_row, settings=settings), progress)
 
     return Space(describe(outlines, progress), describe)
 

@@ -33,6 +33,8 @@ REFERENCES = {
     "Intelligence 33, 1415–1428",
     "Van Hecke 2011": "Van Hecke, T. (2011). Teaching PCA through letter recognition. Creative Education 2, "
     "292–295",
+    "Wang et al. 2014": "Wang, X., Feng, B., Bai, X., Liu, W. and Latecki, L. J. (2014). Bag of contour "
+    "fragments for robust shape classification. Pattern Recognition 47, 2116–2125",
     "Wilson 1927": "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical "
     "inference. Journal of the American Statistical Association 22, 209–212",
 }

@@ -55,7 +55,7 @@ class Method:
 
     @property
     def is_fitted(self) -> bool:
-        """Whether its distances depend on the collection, over whose mean it lays the outlines."""
+        """Whether its distances depend on the collection, from which it takes a mean or prototypes."""
         return self.embedding and ROTATION in self.parameters
 
     def check_kinds(self, examples: Mapping[bool, str]) -> None:
@@ -240,6 +240,25 @@ _METHODS = (
         "curvature distances",
         "compare the distributions of the turning angle along outlines of {points} points, at {scales} "
         "scales",
+        embedding=True,
+        mixes_open_and_closed=True,
+    ),
+    Method(
+        "contour-fragments",
+        "Pieces of the edge (contour fragments)",
+        "Which pieces of edge an outline has, from a single tooth to half of the whole, wherever they are.",
+        "contour_fragments",
+        (
+            replace(POINTS, default=1024, bounds=(64, 4096)),
+            ROTATION,
+            MIRROR,
+            Parameter(
+                "prototypes", "Prototypes", "How many pieces of each length are looked for.", 160, (8, 1000)
+            ),
+        ),
+        "contour fragment distances",
+        "compare how closely outlines of {points} points hold each of {prototypes} prototype pieces at seven "
+        "lengths, from 1/128 to half of the perimeter (after Wang et al. 2014)",
         embedding=True,
         mixes_open_and_closed=True,
     ),

@@ -48,17 +48,23 @@ class Study:
     shape: str | None = None  # outline, section, silhouette or rim. None is whichever suits the objects
     accepted: bool = False  # whether classes that the program proposed are scored and tested
     rim_length: float = 0.0  # where the shape is the rim. 0 is one that nearly all rims keep
+    use_size: bool = False  # whether true size counts in classifying
+    size_column: str | None = None  # which gives the sizes in place of the scale, and makes them count
     references: tuple[str, ...] | None = None  # files to classify against. None is the project's own
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is of every object, by its own class and without blocks."""
-        return not (self.name or self.where or self.label_column or self.group_by)
+        """Whether it is of every object, by its own class and its shape alone, and without blocks."""
+        return not (self.name or self.where or self.label_column or self.group_by or self.counts_size)
+
+    @property
+    def counts_size(self) -> bool:
+        return self.use_size or bool(self.size_column)
 
     @property
     def computation(self) -> tuple[object, ...]:
         """All that affects a result and does not show in the objects that it was given."""
-        return self.method, self.parameters, self.classifier, self.accepted
+        return self.method, self.parameters, self.classifier, self.accepted, self.shape, self.counts_size
 
     def as_json(self) -> dict[str, Any]:
         """Without the references, which are the whole project's."""

@@ -17,6 +17,10 @@ def probabilities(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.exp(_log_probabilities(scores, weights))
 
 
+def log_likelihood(scores: np.ndarray, weights: np.ndarray, true: np.ndarray, counts: np.ndarray) -> float:
+    return float(_log_probabilities(scores, weights)[np.arange(len(true)), true] @ counts)
+
+
 def fit_weights(scores: np.ndarray, true: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """The weights under which the true classes are likeliest. `counts` weighs the objects."""
     from scipy.optimize import minimize

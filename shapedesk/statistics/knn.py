@@ -43,10 +43,15 @@ class NearestNeighbours:
         return self._class_probabilities(self._voters(_method(choice), self._train), choice)
 
     def predict(self, choice: Hyperparameters, rows: np.ndarray) -> np.ndarray:
-        return self._winners(self._voters(_method(choice), rows), choice)
+        voters, views = self._voters(_method(choice), rows), self._sample.views(rows)
+        if views.max() + 1 == len(rows):  # there is nothing to pool, and the probabilities take time
+            return self._winners(voters, choice)
+        return self._class_probabilities(voters, choice).pooled(views).predicted
 
     def alternatives(self, rows: np.ndarray) -> list[tuple[Hyperparameters, np.ndarray]]:
-        return self._votes(rows, tuple(PAPER_KS))
+        votes = self._votes(rows, tuple(PAPER_KS))
+        has_views = self._sample.views(rows).max() + 1 < len(rows)
+        return [(choice, self.predict(choice, rows)) for choice, _ in votes] if has_views else votes
 
     def predict_proba(self, choice: Hyperparameters, distances: MethodDistances) -> ClassProbabilities:
         nearest = Neighbours.of(distances[_method(choice)], self._sample.specimens)

@@ -33,6 +33,9 @@ class PrincipalCoordinates:
     def variances(self) -> np.ndarray:
         return self.eigenvalues / max(len(self.vectors) - 1, 1)
 
-    def scores(self, distances: np.ndarray) -> np.ndarray:
-        """The coordinates of any objects, from a row for each with its distances to the pivots."""
-        return (self.mean_squares - distances**2) @ self.vectors / (2 * np.sqrt(self.eigenvalues))
+    def scores(self, distances: np.ndarray, damping: float = 0.0) -> np.ndarray:
+        """The coordinates of any objects, from a row for each with its distances to the pivots.
+
+        `damping` is added to the eigenvalues, which keeps the last axes from magnifying noise.
+        """
+        return (self.mean_squares - distances**2) @ self.vectors / (2 * np.sqrt(self.eigenvalues + damping))

@@ -37,9 +37,9 @@ def classify_by_pieces(
     targets, weights = np.eye(len(classes), dtype=np.float32)[labels], sample.weights(rows)
     members, blocks = weights @ targets, sample.blocks[rows]
     targets *= (members / members.mean()) ** -_BALANCE
-    fit = exact_ridge(kernel[:-1, :-1], targets, weights, blocks, [_RIDGE])
-    sharpness = _sharpness(fit.held_out[0], labels, weights * sample.learnable(rows))
-    scores = kernel[-1, :-1] @ fit.coefficients[0]
+    fit = exact_ridge(kernel[:-1, :-1], targets, _RIDGE / weights, blocks)
+    sharpness = _sharpness(fit.held_out, labels, weights * sample.learnable(rows))
+    scores = kernel[-1, :-1] @ fit.coefficients
     likelihoods = np.exp(sharpness * (scores - scores.max()).astype(float))
     probabilities, distances = np.zeros(len(sample.classes)), np.full(len(sample), np.inf)
     doubt = 1 / (weights.sum() + 2)  # Laplace's rule of succession: few examples never give certainty

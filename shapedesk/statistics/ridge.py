@@ -1,6 +1,5 @@
 """Kernel ridge regression, with the closed form for leaving out each block in turn."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,62 +7,49 @@ import numpy as np
 
 from shapedesk.statistics.sample import equal_sized_sets
 
-RIDGES = (0.1, 1.0)
+JITTER = 0.01  # on the pivots' own kernel, which copies would make singular
 
 
 class RidgeFit(NamedTuple):
-    """For each ridge: the coefficients of the kernel's columns, and the training rows' held-out values."""
+    """The coefficients of the kernel's columns, and the training rows' held-out values."""
 
     coefficients: np.ndarray
     held_out: np.ndarray
 
 
-def exact_ridge(
-    kernel: np.ndarray,
-    targets: np.ndarray,
-    weights: np.ndarray,
-    blocks: np.ndarray,
-    ridges: Sequence[float] = RIDGES,
-) -> RidgeFit:
-    """Fit each of the `ridges` on the whole kernel.
+def exact_ridge(kernel: np.ndarray, targets: np.ndarray, ridges: np.ndarray, blocks: np.ndarray) -> RidgeFit:
+    """Fit on the whole kernel, with a ridge for each row.
 
     With G the inverse of kernel plus ridge, block b's held-out errors solve G[b, b] e = (G y)[b].
     """
-    sets = equal_sized_sets(blocks)
-    fits = []
-    for ridge in ridges:
-        root = _inverse_root(kernel, ridge / weights).T
-        coefficients = root @ (root.T @ targets)
-        errors = np.empty_like(targets)
-        for members in sets:
-            errors[members] = _solve(_gram(root[members]), coefficients[members])
-        fits.append((coefficients, targets - errors))
-    return RidgeFit(*map(np.array, zip(*fits, strict=True)))
+    root = _inverse_root(kernel, ridges).T
+    coefficients = root @ (root.T @ targets)
+    errors = np.empty_like(targets)
+    for members in equal_sized_sets(blocks):
+        errors[members] = _solve(_gram(root[members]), coefficients[members])
+    return RidgeFit(coefficients, targets - errors)
 
 
 def nystrom_ridge(
-    kernel: np.ndarray, pivots: np.ndarray, targets: np.ndarray, weights: np.ndarray, blocks: np.ndarray
+    kernel: np.ndarray, pivots: np.ndarray, targets: np.ndarray, ridges: np.ndarray, blocks: np.ndarray
 ) -> RidgeFit:
-    """Fit each of the `RIDGES` on only the kernel's columns for the rows `pivots`.
+    """Fit on only the kernel's columns for the rows `pivots`. The whole kernel's diagonal must be 1.
 
+    What the pivots miss of a row is added to its ridge, so the fit tends to the exact one as they grow many.
     With H the hat matrix, block b's held-out errors solve (1 - H[b, b]) e = (y - H y)[b].
     """
-    sets = equal_sized_sets(blocks)
-    scale = np.sqrt(weights)[:, None].astype(kernel.dtype)
-    whitening = _inverse_root(kernel[pivots], np.full(len(pivots), RIDGES[0])).T
-    features, scaled = kernel @ whitening * scale, targets * scale
+    whitening = _inverse_root(kernel[pivots], np.full(len(pivots), JITTER)).T
+    features = kernel @ whitening
+    scale = (ridges + (1 - np.vecdot(features, features)).clip(0))[:, None].astype(kernel.dtype) ** -0.5
+    features, scaled = features * scale, targets * scale
     precise = features.astype(float)
-    covariance = precise.T @ precise
-    fits = []
-    for ridge in RIDGES:
-        root = _inverse_root(covariance, np.full(len(pivots), ridge)).T.astype(kernel.dtype)
-        basis = features @ root
-        projection = basis.T @ scaled
-        errors = scaled - basis @ projection
-        for members in sets:
-            errors[members] = _solve(np.eye(members.shape[1]) - _gram(basis[members]), errors[members])
-        fits.append((whitening @ (root @ projection), targets - errors / scale))
-    return RidgeFit(*map(np.array, zip(*fits, strict=True)))
+    root = _inverse_root(precise.T @ precise, np.ones(len(pivots))).T.astype(kernel.dtype)
+    basis = features @ root
+    projection = basis.T @ scaled
+    errors = scaled - basis @ projection
+    for members in equal_sized_sets(blocks):
+        errors[members] = _solve(np.eye(members.shape[1]) - _gram(basis[members]), errors[members])
+    return RidgeFit(whitening @ (root @ projection), targets - errors / scale)
 
 
 def _inverse_root(matrix: np.ndarray, ridge: np.ndarray) -> np.ndarray:

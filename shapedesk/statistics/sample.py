@@ -45,6 +45,10 @@ class Sample:
         """Which of these objects have another of their class among them, outside their own block."""
         return self.blocks_per_class(rows)[self.labels[rows]] > 1
 
+    def views(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """A number that the views of one specimen share, unless they were given different classes."""
+        return np.unique(self.specimens[rows] * len(self.classes) + self.labels[rows], return_inverse=True)[1]
+
     def weights(self, rows: np.ndarray) -> np.ndarray:
         """A weight for each of these objects, such that the views of a specimen add up to one."""
         return 1 / np.bincount(self.specimens[rows])[self.specimens[rows]]

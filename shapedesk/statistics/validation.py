@@ -12,6 +12,8 @@ from shapedesk.statistics.sample import Sample
 from shapedesk.statistics.scores import weighted_f1
 from shapedesk.statistics.splits import Split, folds
 
+_STANDARD_ERRORS = 2.5
+
 
 class Trial(NamedTuple):
     """A classifier's settings, predictions and score on one split."""
@@ -72,7 +74,17 @@ def leave_one_out(
             for column, values in zip(held_out_results, whole.held_out(model.choose()), strict=True):
                 column[part.test] = values[part.test]
             progress.advance()
-    return whole, held_out_results
+    return whole, held_out_results.pooled(sample.views())
+
+
+def beats_guessing(true: np.ndarray, predicted: np.ndarray) -> bool:
+    """Whether far more predictions are right than if the same ones were dealt out at random."""
+    size = max(true.max(initial=0), predicted.max(initial=0)) + 1
+    chance = (
+        np.bincount(true, minlength=size) @ np.bincount(predicted, minlength=size) / max(len(true), 1) ** 2
+    )
+    excess = (true == predicted).sum() - len(true) * chance
+    return bool(excess > _STANDARD_ERRORS * np.sqrt(len(true) * chance * (1 - chance)))
 
 
 def doubts(true: np.ndarray, probabilities: np.ndarray) -> np.ndarray:

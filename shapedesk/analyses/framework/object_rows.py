@@ -5,18 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from shapedesk.analyses.framework.selection import Selection
+from shapedesk.analyses.framework.sizes import centroid_size
 from shapedesk.figures.chart import Table
-from shapedesk.geometry.curves import evenly
-from shapedesk.project.item import Item
 from shapedesk.workflows.object_table import unit_of
-
-_SIZE_POINTS = 100
-
-
-def centroid_size(item: Item) -> float:
-    """The root of the summed squared distances of equally spaced points from their centre, in its unit."""
-    points = evenly(item.outline.points, _SIZE_POINTS, item.outline.closed)
-    return float(np.linalg.norm(points - points.mean(axis=0))) * (item.scale or 1.0)
 
 
 def object_rows(selection: Selection, ids: Sequence[str], names: Sequence[str], values: np.ndarray) -> Table:

@@ -13,6 +13,7 @@ import numpy as np
 from shapedesk.analyses.comparing.distances import Distances, distances
 from shapedesk.analyses.framework.rim_cut import RIM, RimCut
 from shapedesk.analyses.framework.shapes import Purpose, as_shape, shape_for
+from shapedesk.analyses.framework.sizes import size_by_scale, sizes_in_column
 from shapedesk.analyses.framework.study_parameters import RIM_LENGTH, SHAPE
 from shapedesk.analyses.framework.styles import styles_with
 from shapedesk.core.errors import ShapedeskError, WrongCall
@@ -59,6 +60,8 @@ class StudyOptions(TypedDict, total=False):
         "outline", "section", "silhouette" or "rim": what stands for a drawn vessel.
     rim_length
         How far from the lip rims are cut: in their unit, or in wall thicknesses if some have no scale.
+    use_size, size_column
+        Whether true size counts in classifying. It comes from the scale, or from the column if one is named.
     accepted
         Whether classes that the program proposed are scored and tested too.
     references
@@ -72,6 +75,8 @@ class StudyOptions(TypedDict, total=False):
     group_by: str | None
     shape: str | None
     rim_length: float
+    use_size: bool
+    size_column: str | None
     accepted: bool
     references: Sequence[str | Path] | None
 
@@ -130,6 +135,14 @@ class Selection:
         return self.borrowed.joined(self.project, specimen_keys(self.project, column, self.labels), column)
 
     @cached_property
+    def sizes(self) -> Mapping[str, float]:
+        """The true sizes of the known objects that have one, if the study counts size."""
+        if self.study.size_column:
+            return sizes_in_column(self.project, self.borrowed, self.study.size_column)
+        ids = self.known if self.study.use_size else ()
+        return {id: size for id in ids if (size := size_by_scale(self.as_stored(id)))}
+
+    @cached_property
     def styles(self) -> dict[str | None, ClassStyle]:
         """A class looks the same whether or not this selection takes in the references."""
         own = [self.labels[id] for id in self.project.items]
@@ -175,6 +188,7 @@ class Selection:
             else self.shape and f"by {self.shape}",
             f"method {study.method}{settings and f' ({settings})'}",
             study.classifier and f"classifier {study.classifier}",
+            f"size from {study.size_column or 'the scale'} counts in classifying" * study.counts_size,
             "accepted predictions counted" * study.accepted,
         ]
         name, poor = study.name and f" “{study.name}”", f"Poor and unreviewed outlines: {len(self.poor):,}."
@@ -204,6 +218,7 @@ class Selection:
             self.study.group_by,
             self.project.pose,
             self.note,
+            self.sizes,
             *of_objects,
             *shown,
         ]
@@ -398,6 +413,8 @@ def _settled(
         classifier=classifier or base.classifier,
         shape=SHAPE.checked(options.get("shape") or base.shape),
         rim_length=options.get("rim_length") or base.rim_length,
+        use_size=options.get("use_size") or base.use_size,
+        size_column=options.get("size_column") or base.size_column,
         accepted=options.get("accepted") or base.accepted,
     )
     if not 0 <= RIM_LENGTH.checked(study.rim_length) < math.inf:
@@ -411,6 +428,7 @@ def _settled(
         study,
         name=study.name * (study == base),  # a changed study is no longer the one of that name
         group_by=column_named(project, group_by) if group_by else "",
+        size_column=study.size_column and column_named(project, study.size_column),
         references=None if files is None else tuple(str(Path(each).absolute()) for each in files if each),
     )
 

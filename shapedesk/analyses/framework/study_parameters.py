@@ -54,6 +54,20 @@ RIM_LENGTH = Parameter(
     0.0,
     unset="What nearly all keep",
 )
+USE_SIZE = Parameter(
+    "use_size",
+    "Size counts",
+    "Let true size count in scores and predictions, as far as it tells the classes apart. It comes from the "
+    "scale, and never from pixels. An object without one is classified by its shape.",
+    False,
+)
+SIZE_COLUMN = Parameter(
+    "size_column",
+    "Size from",
+    "A column of numbers that gives the sizes, in place of the scale. Naming one makes size count.",
+    unset="The scale",
+    domain=Domain.COLUMN,
+)
 REFERENCE = Parameter(
     "references",
     "Classify against",

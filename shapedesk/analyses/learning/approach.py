@@ -10,6 +10,7 @@ from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import listed
 from shapedesk.methods.registry import AUTO, AUTO_TITLE, METHODS, TANGENTS, method_named
 from shapedesk.project.item import Item
+from shapedesk.project.study import Study
 from shapedesk.statistics.classifier import Hyperparameters
 
 # A method with less of the weight than this goes unmentioned.
@@ -30,17 +31,23 @@ class Approach:
         classifier = CLASSIFIER.checked(classifier) or ("kernel" if method == AUTO else "knn")
         return cls(method, classifier, dict(parameters or {}))
 
+    @classmethod
+    def for_study(cls, study: Study) -> "Approach":
+        """Only the kernel classifier can weigh size against shape."""
+        return cls.of(
+            study.method, study.classifier or ("kernel" if study.counts_size else None), study.parameters
+        )
+
     @property
     def title(self) -> str:
         return AUTO_TITLE if self.method == AUTO else METHODS[self.method].title
 
-    def methods(self, items: Sequence[Item], upright: bool, large: bool) -> dict[str, dict[str, Any]]:
+    def methods(self, items: Sequence[Item], upright: bool) -> dict[str, dict[str, Any]]:
         """The methods to measure with, and the parameters that each is given."""
         if self.method != AUTO:
             return {self.method: dict(self.parameters)}
         declared = {
-            name: {each.name for each in METHODS[name].parameters}
-            for name in candidates(items, upright, large)
+            name: {each.name for each in METHODS[name].parameters} for name in candidates(items, upright)
         }
         for name in self.parameters.keys() - set().union(*declared.values()):
             raise ShapedeskError(
@@ -66,22 +73,14 @@ class Approach:
         if len(ranked) == 1:
             return f"Used kernel ridge on {ranked[0]}."
         named = [f"{method} ({shares[method]:.0%})" for method in ranked if shares[method] >= _WORTH_NAMING]
-        return f"Weighed {len(ranked)} methods on the training objects, and relied on {listed(named)}."
+        return (
+            f"Weighed {len(ranked)} ways of comparing on the training objects, and relied on {listed(named)}."
+        )
 
 
-def candidates(items: Sequence[Item], upright: bool, large: bool) -> list[str]:
+def candidates(items: Sequence[Item], upright: bool) -> list[str]:
     """What auto combines: one quick method for each way of seeing a shape. No class has a say in this."""
-    if large:  # nothing that is computed pair by pair
-        wanted = ["curvature", "eigenshapes", "currents", "silhouette"]
-    else:
-        # Fixed ends mean something only where the curves have ends, or the objects have a top.
-        has_ends = upright or not all(item.outline.closed for item in items)
-        wanted = [
-            "curvature",
-            "srvf-closed",
-            *["srvf-open"] * has_ends,
-            "procrustes",
-            "currents",
-            "silhouette",
-        ]
+    # Fixed ends mean something only where the curves have ends, or the objects have a top.
+    has_ends = upright or not all(item.outline.closed for item in items)
+    wanted = ["contour-fragments", "curvature", "srvf-closed", *["srvf-open"] * has_ends, "procrustes"]
     return [method for method in wanted if can_compare(method, items)]

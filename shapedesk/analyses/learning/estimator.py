@@ -90,10 +90,10 @@ class ShapeClassifier(ClassifierMixin, BaseEstimator):
         blocks = digests if groups is None else column_or_1d(groups).tolist()
         sample = Sample.of(list(map(str, numbers)), zip(digests, blocks, numbers, strict=True), blocks)
 
-        self._collection = Collection(settings={"upright": self.upright, "either_face": self.either_face})
-        self._approach = Approach.of(self.method, self.classifier, self.parameters)
-        self._examples = Examples(items, sample)
-        self._model = self._measurer().learner(QUIET)(np.arange(len(items)))
+        collection = Collection(settings={"upright": self.upright, "either_face": self.either_face})
+        approach = Approach.of(self.method, self.classifier, self.parameters)
+        self._measurer = Measurer(collection, approach, Examples(items, sample), QUIET)
+        self._model = self._measurer.learner(QUIET)(np.arange(len(items)))
         self._choice = self._model.choose()
         self.classes_, self.method_weights_ = classes, dict(self._choice.shares)
         return self
@@ -109,15 +109,10 @@ class ShapeClassifier(ClassifierMixin, BaseEstimator):
 
     def _probabilities(self, outlines: Outlines) -> ClassProbabilities:
         check_is_fitted(self)
-        items, measurer = as_items(outlines, self.closed), self._measurer()
+        items, measurer = as_items(outlines, self.closed), self._measurer
         if not items:
             raise ShapedeskError("There are no outlines to classify.")
-        parts = [
+        return ClassProbabilities.stacked(
             self._model.predict_proba(self._choice, measurer.for_model(items[block], QUIET))
             for block in measurer.blocks(len(items))
-        ]
-        return ClassProbabilities(*map(np.concatenate, zip(*parts, strict=True)))
-
-    def _measurer(self) -> Measurer:
-        """A new one each time, since it remembers every distance that it gives."""
-        return Measurer(self._collection, self._approach, self._examples)
+        )

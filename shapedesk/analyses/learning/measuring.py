@@ -1,4 +1,4 @@
-"""Measure the distances that a classifier needs, and no more of them than a large collection allows."""
+"""Measure the distances that a classifier needs, and no more of them than can matter."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
@@ -6,21 +6,33 @@ from typing import Any
 
 import numpy as np
 
-from shapedesk.analyses.comparing.distances import distances, embed
 from shapedesk.analyses.learning.approach import Approach
+from shapedesk.analyses.learning.descriptions import SIZE, Descriptions
 from shapedesk.analyses.learning.examples import Examples
+from shapedesk.analyses.learning.metrics import (
+    EVERY,
+    DescriptionMetric,
+    Metric,
+    VectorMetric,
+    metric_for,
+    run_among,
+)
 from shapedesk.analyses.learning.shortlisting import Shortlister, blocks
 from shapedesk.core.progress import Progress
+from shapedesk.core.wording import listed, sentences
 from shapedesk.methods.registry import AUTO, METHODS
 from shapedesk.project.edit import Collection
 from shapedesk.project.item import Item
 from shapedesk.statistics.classifier import Learner, MethodDistances
-from shapedesk.statistics.kernel import KernelRidge
+from shapedesk.statistics.kernel import Kernel, KernelRidge
 from shapedesk.statistics.knn import NearestNeighbours
 from shapedesk.statistics.neighbours import Neighbours
 
-EXACT_OBJECTS = 2000
-_PIVOTS = 1000
+EXACT_OBJECTS = 2000  # up to which a named method measures every pair
+_EXACT_KERNEL = 3000
+_KERNEL_CELLS, _FEWEST_COLUMNS = 6_000_000, 1000  # of a Nystrom approximation
+_PAIRS, _FEWEST_PIVOTS, _MOST_PIVOTS = 320_000, 32, 160  # for each of auto's pairwise methods
+_OF_DESCRIPTIONS = ("contour-fragments", "srvf-closed")
 _LARGE_DEPTH = 200
 
 
@@ -28,28 +40,72 @@ class Measurer:
     """Distances from any objects to the examples. `others` are those that will be predicted too."""
 
     def __init__(
-        self, collection: Collection, approach: Approach, examples: Examples, others: Sequence[Item] = ()
+        self,
+        collection: Collection,
+        approach: Approach,
+        examples: Examples,
+        progress: Progress,
+        descriptions: Descriptions | None = None,
+        others: Sequence[Item] = (),
     ) -> None:
         self._collection, self._approach, self._examples = collection, approach, examples
-        size = len(examples.items)
-        self.large = size * (size + len(others)) > EXACT_OBJECTS**2
-        self.methods = approach.methods([*examples.items, *others], collection.upright, self.large)
-        self._measured: dict[tuple[object, ...], np.ndarray] = {}
+        self._descriptions = descriptions = descriptions or Descriptions()
+        items, is_auto, is_kernel = examples.items, approach.method == AUTO, approach.classifier == "kernel"
+        self.methods = approach.methods([*items, *others], collection.upright)
+        wanted = np.clip(_PAIRS // (len(items) + len(others)), _FEWEST_PIVOTS, _MOST_PIVOTS)
+        self._pivots = int(wanted) if is_auto else None
         self._shortlister = None
-        if size > EXACT_OBJECTS and approach.method != AUTO and not METHODS[approach.method].embedding:
+        if len(items) > EXACT_OBJECTS and not is_auto and not METHODS[approach.method].embedding:
             self._shortlister = Shortlister(collection, approach, examples)
+        self._latest: dict[str, tuple[Sequence[Item], np.ndarray]] = {}
+        self._metrics = self._metrics_on(items, list(self.methods), progress)
+        self.further: list[Kernel] = []
+        for name, described in descriptions.shapes.items() if is_auto and is_kernel else ():
+            on = partial(self._metrics_on, methods=_OF_DESCRIPTIONS, progress=progress)
+            self._metrics[name] = DescriptionMetric(described, on, items, progress)
+            self.further.append(Kernel((name,)))
+        if descriptions.log_size and is_kernel:
+            self._metrics[SIZE] = VectorMetric(partial(_sizes, descriptions.log_size), items, progress)
+            # Size alone says little. It tells apart shapes that are alike.
+            self.further.append(Kernel((*self.methods, SIZE)))
+
+    @property
+    def pivots(self) -> int:
+        """How many objects the pairwise methods measured to, or 0 if they measured to all."""
+        return self._pivots if self._pivots and len(self._examples.items) > 2 * self._pivots else 0
+
+    @property
+    def is_nystrom(self) -> bool:
+        return len(self._columns) < len(self._examples.items)
 
     @property
     def notes(self) -> list[str]:
-        """What was approximated."""
-        notes = []
-        if self.large and self._approach.method == AUTO:
-            notes.append("The collection is large, so auto left out the methods that compare pair by pair.")
-        if len(self._columns) < len(self._examples.items):
+        """What was approximated or could not be used."""
+        notes = [self._descriptions.note]
+        if self._descriptions.log_size and SIZE not in self._metrics:
+            notes = ["Size did not count, since only the kernel classifier can weigh it against shape."]
+        if self.is_nystrom:
             notes.append(f"The kernels are a Nystrom approximation on {len(self._columns):,} objects.")
         elif self._shortlister:
             notes.append("The collection is large, so neighbours come from shortlists, which can miss a few.")
         return notes
+
+    @property
+    def methods_text(self) -> str:
+        shapes = [kernel.methods[-1] for kernel in self.further if SIZE not in kernel.methods]
+        terms = listed([METHODS[name].term for name in _OF_DESCRIPTIONS])
+        return sentences(
+            f"The {terms} of {listed(shapes)} gave one more kernel for each." * bool(shapes),
+            "The logarithm of size, together with the distances between shapes, gave one more kernel."
+            * (SIZE in self._metrics),
+            "A further kernel counted only where it raised the likelihood of the training part's held-out "
+            "classes." * bool(self.further),
+            f"Pairwise distances were measured to {self.pivots} of the objects, whose principal coordinates "
+            "(Gower 1966) then placed the rest." * bool(self.pivots),
+            "The kernels were approximated by the Nyström method." * self.is_nystrom,
+            "Neighbours were sought among shortlists from quicker distances."
+            * bool(self._shortlister and not self.is_nystrom),
+        )
 
     @property
     def settings(self) -> dict[str, dict[str, Any]]:
@@ -61,8 +117,9 @@ class Measurer:
     def learner(self, progress: Progress) -> Learner:
         items, sample = self._examples.items, self._examples.sample
         if self._approach.classifier == "kernel":
+            distances = self.for_model(items, progress)
             return partial(
-                KernelRidge, sample, self.for_model(items, progress), self._columns, check=progress.check
+                KernelRidge, sample, distances, self._columns, further=self.further, check=progress.check
             )
         depth = _LARGE_DEPTH if len(items) > EXACT_OBJECTS else None
         neighbours = {
@@ -75,20 +132,18 @@ class Measurer:
 
     def for_model(self, rows: Sequence[Item], progress: Progress) -> MethodDistances:
         """The distances that a model judges by."""
-        if len(self._columns) == len(self._examples.items):
-            return {method: self.to_examples(method, rows, progress) for method in self.methods}
-        return {method: self._to_pivots(method, rows, progress) for method in self.methods}
+        if self.is_nystrom:
+            return {name: metric(rows, self._columns, progress) for name, metric in self._metrics.items()}
+        return {name: self.to_examples(name, rows, progress) for name in self._metrics}
 
-    def to_examples(self, method: str, rows: Sequence[Item], progress: Progress) -> np.ndarray:
-        """A pair that is on no shortlist is infinitely far apart."""
-        if self._shortlister:
+    def to_examples(self, name: str, rows: Sequence[Item], progress: Progress) -> np.ndarray:
+        """By one method or description. A pair that is on no shortlist is infinitely far apart."""
+        if self._shortlister and name in self.methods:
             return self._shortlister.matrix(rows, progress)
-        if self.large:
-            return self._measure(method, rows, self._examples.items, progress)
-        key = (method, *(item.outline.digest for item in rows))
-        if key not in self._measured:  # the classifier and the parallels ask for the same
-            self._measured[key] = self._measure(method, rows, self._examples.items, progress)
-        return self._measured[key]
+        latest, matrix = self._latest.get(name, ((), None))  # the classifier and the parallels ask alike
+        if matrix is None or len(latest) != len(rows) or not run_among(rows, latest):
+            self._latest[name] = rows, (matrix := self._metrics[name](rows, EVERY, progress))
+        return matrix
 
     def neighbours_of_examples(
         self, measure: Callable[[Sequence[Item]], np.ndarray], depth: int | None, progress: Progress
@@ -111,26 +166,24 @@ class Measurer:
     def blocks(self, count: int) -> Iterator[slice]:
         return blocks(count, len(self._examples.items))
 
-    def _to_pivots(self, method: str, rows: Sequence[Item], progress: Progress) -> np.ndarray:
-        from sklearn.metrics import euclidean_distances
-
-        items = self._examples.items
-        if not METHODS[method].embedding:
-            return self._measure(method, rows, [items[each] for each in self._columns], progress)
-        # Fitted to all the examples, as the parallels need it, so that it is fitted only once.
-        vectors = embed(self._collection, method, self.methods[method], rows, items, progress)
-        return euclidean_distances(vectors.rows, vectors.columns[self._columns]).astype(np.float32)
-
-    def _measure(
-        self, method: str, rows: Sequence[Item], columns: Sequence[Item], progress: Progress
-    ) -> np.ndarray:
-        return distances(
-            self._collection, method, self.methods[method], rows, columns, progress
-        ).matrix.astype(np.float32)
+    def _metrics_on(
+        self, items: Sequence[Item], methods: Sequence[str], progress: Progress
+    ) -> dict[str, Metric]:
+        return {
+            name: metric_for(
+                self._collection, name, self.methods.get(name, {}), items, self._pivots, progress
+            )
+            for name in methods
+        }
 
     @cached_property
     def _columns(self) -> np.ndarray:
         size = len(self._examples.items)
-        if self._approach.classifier == "knn" or size <= EXACT_OBJECTS:
+        if self._approach.classifier == "knn" or (size <= _EXACT_KERNEL and not self._shortlister):
             return np.arange(size)
-        return np.sort(np.random.default_rng(0).choice(size, _PIVOTS, replace=False))
+        wanted = _FEWEST_COLUMNS if self._shortlister else max(_KERNEL_CELLS // size, _FEWEST_COLUMNS)
+        return np.sort(np.random.default_rng(0).choice(size, wanted, replace=False))
+
+
+def _sizes(log_size: Callable[[Item], float], items: Sequence[Item], progress: Progress) -> np.ndarray:
+    return np.array([[log_size(item)] for item in items])

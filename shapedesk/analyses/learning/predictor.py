@@ -8,6 +8,7 @@ import numpy as np
 
 from shapedesk.analyses.framework.selection import Selection
 from shapedesk.analyses.learning.approach import Approach
+from shapedesk.analyses.learning.descriptions import Descriptions
 from shapedesk.analyses.learning.examples import Examples
 from shapedesk.analyses.learning.measuring import Measurer
 from shapedesk.analyses.learning.prediction import CONFIDENT, LIKELIEST, PARALLELS, Prediction
@@ -17,10 +18,12 @@ from shapedesk.statistics.classifier import ClassProbabilities
 from shapedesk.statistics.kernel import blended, usual_distance
 from shapedesk.statistics.neighbours import NOBODY, Neighbours
 from shapedesk.statistics.novelty import Novelty
+from shapedesk.statistics.sample import numbered
 from shapedesk.statistics.scores import brier_score, weighted_f1
 from shapedesk.statistics.validation import commonest_class_f1, doubts, leave_one_out
 
-_FOLDS, _LARGE_FOLDS = 10, 2
+# Settings are chosen in fewer folds the more objects there are, since then they hardly differ between folds.
+_FEWEST_FOLDS, _MOST_FOLDS, _FOLDS_TIMES_OBJECTS = 2, 10, 4000
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,9 @@ class Predictor:
     ) -> None:
         self.examples, self._specimens = examples, selection.specimens
         self._study = "" if selection.study.is_plain else selection.description
-        self.measurer = Measurer(selection.project.collection, approach, examples, others)
-        folds = _LARGE_FOLDS if self.measurer.large else _FOLDS
+        collection, descriptions = selection.project.collection, Descriptions.of(selection, examples.items)
+        self.measurer = Measurer(collection, approach, examples, progress, descriptions, others)
+        folds = int(np.clip(-(-_FOLDS_TIMES_OBJECTS // len(examples.items)), _FEWEST_FOLDS, _MOST_FOLDS))
         self._model, self._held_out = leave_one_out(
             examples.sample, self.measurer.learner(progress), folds, progress
         )
@@ -76,17 +80,22 @@ class Predictor:
         return self._predictions(self.examples.items, self._held_out, self._known, doubted)
 
     def predict(self, items: Sequence[Item], progress: Progress = QUIET) -> list[Prediction]:
-        """For objects that are not examples."""
-        predictions = []
+        """For objects that are not examples. The views of one specimen get one answer."""
+        if not items:
+            return []
+        answers, nearest = [], []
         for block in self.measurer.blocks(len(items)):
             rows = items[block]
-            answers = self._model.predict_proba(self.choice, self.measurer.for_model(rows, progress))
+            answers.append(self._model.predict_proba(self.choice, self.measurer.for_model(rows, progress)))
             # One spare, since the nearest may be another view of the object itself.
-            nearest = Neighbours.of(
-                self._blend(rows, progress), self.examples.sample.specimens, depth=PARALLELS + 1
+            nearest.append(
+                Neighbours.of(
+                    self._blend(rows, progress), self.examples.sample.specimens, depth=PARALLELS + 1
+                )
             )
-            predictions += self._predictions(rows, answers, nearest, [None] * len(rows))
-        return predictions
+        views = numbered(self._specimens.get(item.id, at) for at, item in enumerate(items))
+        pooled = ClassProbabilities.stacked(answers).pooled(views)
+        return self._predictions(items, pooled, Neighbours.stacked(nearest), [None] * len(items))
 
     def reliability(self) -> Reliability:
         """Of the classes that a person gave. Accepted proposals are checked only if there is no other."""
@@ -108,12 +117,11 @@ class Predictor:
         )
 
     def _blend(self, items: Sequence[Item], progress: Progress) -> np.ndarray:
-        measured = {
-            method: self.measurer.to_examples(method, items, progress) for method in self.choice.shares
-        }
+        shares = {name: share for name, share in self.choice.shares.items() if share}
+        measured = {name: self.measurer.to_examples(name, items, progress) for name in shares}
         # The examples are measured first, and set the units for all that follow.
         self._units = self._units or {method: usual_distance(each) for method, each in measured.items()}
-        return blended(measured, self._units, self.choice.shares)
+        return blended(measured, self._units, shares)
 
     def _predictions(
         self,

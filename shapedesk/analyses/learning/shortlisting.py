@@ -7,6 +7,7 @@ import numpy as np
 from shapedesk.analyses.comparing.distances import can_compare, distances, pair_distances
 from shapedesk.analyses.learning.approach import Approach
 from shapedesk.analyses.learning.examples import Examples
+from shapedesk.analyses.learning.metrics import run_among
 from shapedesk.core.progress import Progress
 from shapedesk.project.edit import Collection
 from shapedesk.project.item import Item
@@ -23,7 +24,6 @@ class Shortlister:
 
     def __init__(self, collection: Collection, approach: Approach, examples: Examples) -> None:
         self._collection, self._approach, self._examples = collection, approach, examples
-        self._places = {id(item): place for place, item in enumerate(examples.items)}
         self._among_examples: Shortlists | None = None
         self._latest: tuple[Sequence[Item], np.ndarray] = (), np.zeros(0)
 
@@ -31,8 +31,8 @@ class Shortlister:
         """`rows` are a run of the examples, or else other objects."""
         if self._among_examples is None:
             self._among_examples = self._search(self._examples.items, progress)
-        if (first := self._places.get(id(rows[0]))) is not None:
-            return self._among_examples.matrix(slice(first, first + len(rows)))
+        if run := run_among(rows, self._examples.items):
+            return self._among_examples.matrix(run)
         if rows is not self._latest[0]:  # the classifier and the parallels ask for the same
             self._latest = rows, self._search(rows, progress).matrix(slice(None))
         return self._latest[1]
@@ -45,9 +45,11 @@ class Shortlister:
         )
         groups = sample.blocks if self._among_examples is None else np.full(len(rows), -1)
 
+        mirror = {name: value for name, value in approach.parameters.items() if name == "mirror"}
+
         def guess(block: slice) -> np.ndarray:
             quick = {
-                each: distances(collection, each, None, rows[block], columns, progress).matrix
+                each: distances(collection, each, mirror, rows[block], columns, progress).matrix
                 for each in guides
             }
             blend = blended(
