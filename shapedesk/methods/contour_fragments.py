@@ -58,7 +58,7 @@ def pieces_of(curve: np.ndarray, closed: bool, length: float) -> np.ndarray:
     span, stride = _CHORDS * step, max(len(curve) // (512 if step <= len(curve) // 256 else 256), 1)
     path = np.concatenate([curve, curve[:span]]) if closed else curve
     starts = np.arange(0, len(path) - span, stride)
-    pieces = np.empty((len(starts), _CHORDS + 2), np.complex64)
+    pieces = np.zeros((len(starts), _CHORDS + 2), np.complex64)
     pieces[:, :_CHORDS] = _unit(path[step:] - path[:-step])[starts[:, None] + np.arange(0, span, step)]
     pieces[:, -2] = (path[starts] + 2 * path[starts + span // 2] + path[starts + span]) / 4
     heading = _unit(pieces[:, :_CHORDS] @ np.ones(_CHORDS, np.complex64))
