@@ -23,8 +23,8 @@ _CHORDS = 8
 _DONORS = 48  # the outlines that the prototypes are cut from
 # Beside a piece's form, whose spread is 1: the weights of its place, and of its heading if that counts.
 _PLACE, _HEADING = 0.7, 0.7
-_NEAR = 0.02  # a squared distance below which fits are equally good
-_LEAST_SPREAD = 0.05  # so that rounding is not magnified where all are alike
+_NEAR = 0.01  # a squared distance below which fits are equally good
+_LEAST_SPREAD = 0.02  # so that rounding is not magnified where all are alike
 
 
 class _Prototypes(NamedTuple):
@@ -37,7 +37,8 @@ class _Prototypes(NamedTuple):
 def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET) -> Space:
     donors = [outlines[at] for at in steady_sample(outlines, _DONORS)]
     curves = [(curve, donor.closed) for donor in donors for curve in _faces(donor, settings)]
-    prototypes = [_prototypes(curves, length, settings) for length in LENGTHS]
+    random = np.random.default_rng(0)
+    prototypes = [_prototypes(curves, length, settings, random) for length in LENGTHS]
 
     def describe(outline: Outline) -> np.ndarray:
         squares = [_least_squares(face, outline.closed, prototypes) for face in _faces(outline, settings)]
@@ -74,11 +75,13 @@ def _faces(outline: Outline, settings: Settings) -> list[np.ndarray]:
     return sorted(curves, key=lambda curve: sort_key(curve, rotates(settings))) if faces[1:] else curves
 
 
-def _prototypes(curves: Sequence[tuple[np.ndarray, bool]], length: float, settings: Settings) -> _Prototypes:
+def _prototypes(
+    curves: Sequence[tuple[np.ndarray, bool]], length: float, settings: Settings, random: np.random.Generator
+) -> _Prototypes:
     pieces = np.concatenate([pieces_of(curve, closed, length) for curve, closed in curves])
     form = 1 / np.sqrt(pieces[:, : 2 * _CHORDS].var(axis=0).sum() + _LEAST_SPREAD**2)
     weights = np.repeat([*[form] * _CHORDS, _PLACE, _HEADING * (not rotates(settings))], 2).astype(np.float32)
-    chosen = np.random.default_rng(0).integers(len(pieces), size=settings["prototypes"])
+    chosen = random.integers(len(pieces), size=settings["prototypes"])
     return _Prototypes(weights, pieces[chosen] * weights)
 
 
