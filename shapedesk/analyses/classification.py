@@ -1,8 +1,8 @@
 """Propose a class for every object, with the reasons."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self, Unpack
 
 from shapedesk.analyses.answers import caution
@@ -13,6 +13,7 @@ from shapedesk.analyses.learning.approach import Approach
 from shapedesk.analyses.learning.descriptions import DEPENDS
 from shapedesk.analyses.learning.examples import gather
 from shapedesk.analyses.learning.fragments import FragmentPredictor
+from shapedesk.analyses.learning.measuring import Measurer
 from shapedesk.analyses.learning.prediction import CONFIDENT, Prediction
 from shapedesk.analyses.learning.predictor import Predictor, Reliability
 from shapedesk.core.progress import QUIET, Progress
@@ -27,6 +28,7 @@ from shapedesk.statistics.validation import beats_guessing
 from shapedesk.workflows.columns import column_names, labels_in, propose
 
 _CONFIRMED = "confirmed classes"
+_MOST_UPDATED = 3000  # objects, beyond which the window waits to be asked
 DISPUTING = 0.8  # the least confidence in another class that makes a given one look wrong
 
 
@@ -72,6 +74,15 @@ class Classification(Result):
         is_partial = any(item.fragment for item in self.selection.known.values())
         depends = (*self.depends, *("scale", "unit") * is_partial)
         return self if but_for_those.facts(depends) == self.selection.facts(depends) else None
+
+    def updater(self, selection: Selection) -> "Callable[[Progress], Classification] | None":
+        """It keeps the pivots and the vectors of the outlines that have not changed."""
+        earlier = self.classifier.measurer if self.classifier else None
+        return (
+            partial(_classified, selection, earlier=earlier)
+            if len(selection.known) <= _MOST_UPDATED
+            else None
+        )
 
     def labels_now(self, project: Project) -> dict[str, str | None]:
         """Each object's class in this study. If its column has been removed, none has one."""
@@ -184,7 +195,10 @@ def classify(
     Classification
         With `predictions` by id. Nothing in the project changes until the edit from `accept` is applied.
     """
-    selection = select(project, method, parameters, classifier, **study)
+    return _classified(select(project, method, parameters, classifier, **study), progress)
+
+
+def _classified(selection: Selection, progress: Progress, earlier: Measurer | None = None) -> Classification:
     approach = Approach.for_study(selection.study)
     items, fragments = list(selection.items.values()), FragmentPredictor(selection)
     broken = [item for item in items if item.fragment]
@@ -200,7 +214,7 @@ def classify(
     if examples:
         known = set(examples.ids)
         others = [item for item in rest if item.id not in known]
-        trained = Predictor(selection, approach, examples, others, progress)
+        trained = Predictor(selection, approach, examples, others, progress, earlier)
         found |= _by_id(examples.items, trained.leave_one_out()) | _by_id(
             others, trained.predict(others, progress)
         )

@@ -148,7 +148,7 @@ def _distances_text(results: Sequence[Result]) -> str:
         definitions.append(f"The {METHODS[name].term} {METHODS[name].definition.format(**settings)}.")
         steps = [
             {"on": "rotated to fit", "off": "not rotated"}.get(settings.get("rotation", ""), ""),
-            "reflected where that fitted better" * settings.get("mirror", False),
+            "matched with their mirror images too" * settings.get("mirror", False),
             "matched from every starting point" * (settings.get("search") == "every"),
             "matched by the fdasrsf library" * uses_fdasrsf(settings),
         ]

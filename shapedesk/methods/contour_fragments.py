@@ -6,6 +6,7 @@ the bag of contour fragments of Wang et al. (2014).
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +14,15 @@ import numpy as np
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.geometry.outline import Outline, mirrored
 from shapedesk.geometry.procrustes import sort_key, standardised
+from shapedesk.geometry.sampling import sample_by_shape
 from shapedesk.geometry.start import sampled
 from shapedesk.methods.registry import Settings, rotates
-from shapedesk.methods.rows import described, steady_sample
-from shapedesk.methods.space import Space
+from shapedesk.methods.space import Space, rows_by
 
 LENGTHS = 2.0 ** np.arange(-7, 0)  # of the pieces, as shares of the whole outline
 _CHORDS = 8
-_DONORS = 48  # the outlines that the prototypes are cut from
+_MOST_DONORS = 160  # the outlines that the prototypes are cut from
+_FOR_SPREAD = 16  # one piece in so many of theirs gives the spread of forms
 # Beside a piece's form, whose spread is 1: the weights of its place, and of its heading if that counts.
 _PLACE, _HEADING = 0.7, 0.7
 _NEAR = 0.01  # a squared distance below which fits are equally good
@@ -35,21 +37,14 @@ class _Prototypes(NamedTuple):
 
 
 def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET) -> Space:
-    donors = [outlines[at] for at in steady_sample(outlines, _DONORS)]
-    curves = [(curve, donor.closed) for donor in donors for curve in _faces(donor, settings)]
-    random = np.random.default_rng(0)
-    prototypes = [_prototypes(curves, length, settings, random) for length in LENGTHS]
-
-    def describe(outline: Outline) -> np.ndarray:
-        squares = [_least_squares(face, outline.closed, prototypes) for face in _faces(outline, settings)]
-        return np.log(np.mean(squares, axis=0) + _NEAR)
-
-    key = (__name__, *settings.items(), *(donor.digest for donor in donors))
-    rows = described(outlines, key, describe, progress).astype(float)
+    donors = [outlines[at] for at in sample_by_shape(outlines, _MOST_DONORS)]
+    curves = [(_faces(donor, settings)[0], donor.closed) for donor in donors]
+    prototypes = [_prototypes(curves, length, settings) for length in LENGTHS]
+    describe = partial(rows_by, partial(_row, prototypes=prototypes, settings=settings))
+    rows = describe(outlines, progress).astype(float)
     mean, spread = rows.mean(axis=0), np.sqrt((rows.var(axis=0) + _LEAST_SPREAD**2) * rows.shape[1])
     return Space(
-        (rows - mean) / spread,
-        lambda others, progress: (described(others, key, describe, progress) - mean) / spread,
+        (rows - mean) / spread, lambda others, progress: (describe(others, progress) - mean) / spread
     )
 
 
@@ -75,14 +70,21 @@ def _faces(outline: Outline, settings: Settings) -> list[np.ndarray]:
     return sorted(curves, key=lambda curve: sort_key(curve, rotates(settings))) if faces[1:] else curves
 
 
-def _prototypes(
-    curves: Sequence[tuple[np.ndarray, bool]], length: float, settings: Settings, random: np.random.Generator
-) -> _Prototypes:
-    pieces = np.concatenate([pieces_of(curve, closed, length) for curve, closed in curves])
-    form = 1 / np.sqrt(pieces[:, : 2 * _CHORDS].var(axis=0).sum() + _LEAST_SPREAD**2)
+def _prototypes(curves: Sequence[tuple[np.ndarray, bool]], length: float, settings: Settings) -> _Prototypes:
+    """The donors give one in turn."""
+    pieces = [pieces_of(curve, closed, length) for curve, closed in curves]
+    forms = np.concatenate([each[::_FOR_SPREAD, : 2 * _CHORDS] for each in pieces])
+    form = 1 / np.sqrt(forms.var(axis=0).sum() + _LEAST_SPREAD**2)
     weights = np.repeat([*[form] * _CHORDS, _PLACE, _HEADING * (not rotates(settings))], 2).astype(np.float32)
-    chosen = random.integers(len(pieces), size=settings["prototypes"])
-    return _Prototypes(weights, pieces[chosen] * weights)
+    random = np.random.default_rng(round(1 / length))
+    turns = np.arange(settings["prototypes"]) * len(pieces) // settings["prototypes"]
+    chosen = np.array([pieces[turn][random.integers(len(pieces[turn]))] for turn in turns])
+    return _Prototypes(weights, chosen * weights)
+
+
+def _row(outline: Outline, prototypes: Sequence[_Prototypes], settings: Settings) -> np.ndarray:
+    squares = [_least_squares(face, outline.closed, prototypes) for face in _faces(outline, settings)]
+    return np.log(np.mean(squares, axis=0) + _NEAR)
 
 
 def _least_squares(curve: np.ndarray, closed: bool, prototypes: Sequence[_Prototypes]) -> np.ndarray:

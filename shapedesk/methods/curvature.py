@@ -12,8 +12,7 @@ from shapedesk.core.progress import QUIET, Progress
 from shapedesk.geometry.outline import Outline, mirrored
 from shapedesk.geometry.start import sampled
 from shapedesk.methods.registry import Settings
-from shapedesk.methods.rows import described
-from shapedesk.methods.space import Space
+from shapedesk.methods.space import Space, rows_by
 
 SLICES = 32
 FINEST, COARSEST = 1 / 256, 1 / 4  # the length of the chords, as shares of the whole outline
@@ -21,9 +20,7 @@ _EDGES = np.linspace(0, 1, SLICES + 1)
 
 
 def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET) -> Space:
-    def describe(outlines: Sequence[Outline], progress: Progress) -> np.ndarray:
-        return described(outlines, (__name__, *settings.items()), partial(_row, settings=settings), progress)
-
+    describe = partial(rows_by, partial(_row, settings=settings))
     return Space(describe(outlines, progress), describe)
 
 

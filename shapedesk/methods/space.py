@@ -7,12 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.parallel import in_parallel, serial_blas
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.procrustes import Alignment
 from shapedesk.geometry.start import as_points
 from shapedesk.methods.registry import Settings, rotates
 from shapedesk.methods.waiting import patiently
+
+_CHUNK = 32
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,16 @@ class Space:
         return self.components.scores(features, self.components.holding(self.variance))
 
 
+def rows_by(
+    describe: Callable[[Outline], np.ndarray], outlines: Sequence[Outline], progress: Progress
+) -> np.ndarray:
+    """A row for each outline, from all cores."""
+    chunks = (outlines[first : first + _CHUNK] for first in range(0, len(outlines), _CHUNK))
+    with serial_blas():
+        parts = in_parallel(lambda chunk: list(map(describe, chunk)), chunks, progress)
+        return np.array([row for part in parts for row in part])
+
+
 def laid_over_mean(
     outlines: Sequence[Outline], settings: Settings, progress: Progress
 ) -> tuple[Alignment, np.ndarray]:
@@ -113,9 +126,9 @@ def aligned_space(
 
     def in_chunks(curves: np.ndarray, progress: Progress) -> np.ndarray:
         rows = []
-        for first in range(0, len(curves), 32):
+        for first in range(0, len(curves), _CHUNK):
             progress.check()
-            rows.append(features_of(curves[first : first + 32], alignment.closed))
+            rows.append(features_of(curves[first : first + _CHUNK], alignment.closed))
         return np.concatenate(rows)
 
     def draw(features: np.ndarray) -> np.ndarray:

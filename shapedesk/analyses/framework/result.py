@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 from shapedesk.analyses.framework.selection import Selection
+from shapedesk.core.progress import Progress
 from shapedesk.core.wording import sentences
 from shapedesk.figures.chart import Chart, Spot, Table
 from shapedesk.methods.registry import Settings
@@ -75,6 +76,10 @@ class Result:
         """The result for the objects as they are now, or None if it has to be computed again."""
         holds = selection.facts(self.depends) == self.selection.facts(self.depends)
         return replace(self, selection=selection) if holds else None
+
+    def updater(self, selection: Selection) -> "Callable[[Progress], Result] | None":
+        """A quick way to the result for the objects as they are now, if it has one."""
+        return None
 
     def is_out_of_date(self, project: Project) -> bool:
         return self.refreshed(self.selection.renewed(project)) is None

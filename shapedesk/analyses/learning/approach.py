@@ -53,8 +53,14 @@ class Approach:
             raise ShapedeskError(
                 f"None of the methods that auto combines has the parameter {name}. Name a method."
             )
+        # The elastic distance sees which face is up. Pieces are found more steadily on both faces together,
+        # and currents are there for the broad form, which noise on the edge cannot hide.
+        usual: dict[str, dict[str, Any]] = {"currents": {"mesh": 12}}
+        if all(item.outline.closed for item in items):
+            usual["contour-fragments"] = {"mirror": True}
         return {
-            method: {name: value for name, value in self.parameters.items() if name in names}
+            method: usual.get(method, {})
+            | {name: value for name, value in self.parameters.items() if name in names}
             for method, names in declared.items()
         }
 
@@ -82,5 +88,5 @@ def candidates(items: Sequence[Item], upright: bool) -> list[str]:
     """What auto combines: one quick method for each way of seeing a shape. No class has a say in this."""
     # Fixed ends mean something only where the curves have ends, or the objects have a top.
     has_ends = upright or not all(item.outline.closed for item in items)
-    wanted = ["contour-fragments", "curvature", "srvf-closed", *["srvf-open"] * has_ends, "procrustes"]
+    wanted = ["contour-fragments", "curvature", "srvf-closed", *["srvf-open"] * has_ends, "currents"]
     return [method for method in wanted if can_compare(method, items)]

@@ -53,12 +53,11 @@ class Descriptions:
 
 
 def _described(name: str, item: Item) -> Item | None:
-    """A drawn vessel that has no silhouette has no handles. Of any other object, that is not known."""
-    body = item.section and item.section.outline
-    outline = {BODY: body, SILHOUETTE: item.silhouette or body, SECTION: item.section and item.section.clay}[
-        name
-    ]
-    return item.revised({"outline": outline}) if outline else None
+    if name == SILHOUETTE and item.silhouette:
+        return item.revised({"outline": item.silhouette})
+    if section := item.section:  # a drawn vessel that has no silhouette has no handles
+        return item.revised({"outline": section.clay if name == SECTION else section.outline})
+    return None
 
 
 def _log_size(selection: Selection, item: Item) -> float:

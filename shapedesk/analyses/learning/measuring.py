@@ -1,26 +1,28 @@
 """Measure the distances that a classifier needs, and no more of them than can matter."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from shapedesk.analyses.learning.approach import Approach
-from shapedesk.analyses.learning.descriptions import SIZE, Descriptions
+from shapedesk.analyses.learning.descriptions import SILHOUETTE, SIZE, Descriptions
 from shapedesk.analyses.learning.examples import Examples
 from shapedesk.analyses.learning.metrics import (
     EVERY,
     DescriptionMetric,
     Metric,
+    PairMetric,
     VectorMetric,
-    metric_for,
     run_among,
 )
+from shapedesk.analyses.learning.placing import Placer
 from shapedesk.analyses.learning.shortlisting import Shortlister, blocks
 from shapedesk.core.progress import Progress
 from shapedesk.core.wording import listed, sentences
-from shapedesk.methods.registry import AUTO, METHODS
+from shapedesk.geometry.sampling import sample_by_shape
+from shapedesk.methods.registry import AUTO, METHODS, Settings
 from shapedesk.project.edit import Collection
 from shapedesk.project.item import Item
 from shapedesk.statistics.classifier import Learner, MethodDistances
@@ -31,13 +33,16 @@ from shapedesk.statistics.neighbours import Neighbours
 EXACT_OBJECTS = 2000  # up to which a named method measures every pair
 _EXACT_KERNEL = 3000
 _KERNEL_CELLS, _FEWEST_COLUMNS = 6_000_000, 1000  # of a Nystrom approximation
-_PAIRS, _FEWEST_PIVOTS, _MOST_PIVOTS = 320_000, 32, 160  # for each of auto's pairwise methods
+_PAIRS, _FEWEST_PIVOTS, _MOST_PIVOTS = 320_000, 32, 160  # for each of auto's methods
 _OF_DESCRIPTIONS = ("contour-fragments", "srvf-closed")
 _LARGE_DEPTH = 200
 
 
 class Measurer:
-    """Distances from any objects to the examples. `others` are those that will be predicted too."""
+    """Distances from any objects to the examples.
+
+    `others` are those that will be predicted too. What an `earlier` one fitted is kept while it suits.
+    """
 
     def __init__(
         self,
@@ -47,21 +52,25 @@ class Measurer:
         progress: Progress,
         descriptions: Descriptions | None = None,
         others: Sequence[Item] = (),
+        earlier: "Measurer | None" = None,
     ) -> None:
-        self._collection, self._approach, self._examples = collection, approach, examples
+        self._pose, self._approach, self._examples = collection.pose, approach, examples
         self._descriptions = descriptions = descriptions or Descriptions()
         items, is_auto, is_kernel = examples.items, approach.method == AUTO, approach.classifier == "kernel"
         self.methods = approach.methods([*items, *others], collection.upright)
-        wanted = np.clip(_PAIRS // (len(items) + len(others)), _FEWEST_PIVOTS, _MOST_PIVOTS)
-        self._pivots = int(wanted) if is_auto else None
+        self._pivots = int(np.clip(_PAIRS // (len(items) + len(others)), _FEWEST_PIVOTS, _MOST_PIVOTS))
         self._shortlister = None
         if len(items) > EXACT_OBJECTS and not is_auto and not METHODS[approach.method].embedding:
             self._shortlister = Shortlister(collection, approach, examples)
         self._latest: dict[str, tuple[Sequence[Item], np.ndarray]] = {}
-        self._metrics = self._metrics_on(items, list(self.methods), progress)
+        self._placers: dict[tuple[str, str], Placer] = {}  # by description and method
+        metrics_on = partial(self._metrics_on, earlier=earlier._placers if earlier else {}, progress=progress)
+        self._metrics = metrics_on("", self.settings, others, items)
         self.further: list[Kernel] = []
         for name, described in descriptions.shapes.items() if is_auto and is_kernel else ():
-            on = partial(self._metrics_on, methods=_OF_DESCRIPTIONS, progress=progress)
+            on = partial(
+                metrics_on, name, self._settings_for(name), list(filter(None, map(described, others)))
+            )
             self._metrics[name] = DescriptionMetric(described, on, items, progress)
             self.further.append(Kernel((name,)))
         if descriptions.log_size and is_kernel:
@@ -72,7 +81,7 @@ class Measurer:
     @property
     def pivots(self) -> int:
         """How many objects the pairwise methods measured to, or 0 if they measured to all."""
-        return self._pivots if self._pivots and len(self._examples.items) > 2 * self._pivots else 0
+        return max((len(each.pivots) for each in self._placers.values() if each.coordinates), default=0)
 
     @property
     def is_nystrom(self) -> bool:
@@ -110,9 +119,7 @@ class Measurer:
     @property
     def settings(self) -> dict[str, dict[str, Any]]:
         """For each method, every parameter with its value."""
-        return {
-            name: METHODS[name].settings(given, self._collection.pose) for name, given in self.methods.items()
-        }
+        return {name: METHODS[name].settings(given, self._pose) for name, given in self.methods.items()}
 
     def learner(self, progress: Progress) -> Learner:
         items, sample = self._examples.items, self._examples.sample
@@ -166,15 +173,38 @@ class Measurer:
     def blocks(self, count: int) -> Iterator[slice]:
         return blocks(count, len(self._examples.items))
 
-    def _metrics_on(
-        self, items: Sequence[Item], methods: Sequence[str], progress: Progress
-    ) -> dict[str, Metric]:
+    def _settings_for(self, description: str) -> dict[str, Settings]:
+        """A lone handle may have been turned to either side."""
+        either = {"mirror": True} if description == SILHOUETTE else {}
         return {
-            name: metric_for(
-                self._collection, name, self.methods.get(name, {}), items, self._pivots, progress
-            )
-            for name in methods
+            name: METHODS[name].settings({**self.methods.get(name, {}), **either}, self._pose)
+            for name in _OF_DESCRIPTIONS
         }
+
+    def _metrics_on(
+        self,
+        description: str,
+        methods: Mapping[str, Settings],
+        others: Sequence[Item],
+        items: Sequence[Item],
+        earlier: Mapping[tuple[str, str], Placer],
+        progress: Progress,
+    ) -> dict[str, Metric]:
+        """A named method is fitted to all the examples, and auto's only to pivots."""
+        is_auto, metrics = self._approach.method == AUTO, dict[str, Metric]()
+        drawn = cache(lambda: _sample(items, _MOST_PIVOTS) if is_auto else items)
+        for method, settings in methods.items():
+            is_pairwise = not METHODS[method].embedding
+            if is_pairwise and (len(items) <= 2 * self._pivots or not is_auto):
+                metrics[method] = PairMetric(method, settings, items)
+                continue
+            placer = earlier.get((description, method))
+            if not (placer and placer.suits(settings, items)):
+                pivots = _sample(drawn(), self._pivots) if is_pairwise else drawn()
+                placer = Placer.of(method, settings, pivots, progress)
+            placer = self._placers[description, method] = placer.knowing([*items, *others], progress)
+            metrics[method] = VectorMetric(placer, items, progress)
+        return metrics
 
     @cached_property
     def _columns(self) -> np.ndarray:
@@ -183,6 +213,10 @@ class Measurer:
             return np.arange(size)
         wanted = _FEWEST_COLUMNS if self._shortlister else max(_KERNEL_CELLS // size, _FEWEST_COLUMNS)
         return np.sort(np.random.default_rng(0).choice(size, wanted, replace=False))
+
+
+def _sample(items: Sequence[Item], most: int) -> list[Item]:
+    return [items[at] for at in sample_by_shape([item.outline for item in items], most)]
 
 
 def _sizes(log_size: Callable[[Item], float], items: Sequence[Item], progress: Progress) -> np.ndarray:

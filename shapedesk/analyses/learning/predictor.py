@@ -56,11 +56,12 @@ class Predictor:
         examples: Examples,
         others: Sequence[Item],
         progress: Progress,
+        earlier: Measurer | None = None,
     ) -> None:
         self.examples, self._specimens = examples, selection.specimens
         self._study = "" if selection.study.is_plain else selection.description
         collection, descriptions = selection.project.collection, Descriptions.of(selection, examples.items)
-        self.measurer = Measurer(collection, approach, examples, progress, descriptions, others)
+        self.measurer = Measurer(collection, approach, examples, progress, descriptions, others, earlier)
         folds = int(np.clip(-(-_FOLDS_TIMES_OBJECTS // len(examples.items)), _FEWEST_FOLDS, _MOST_FOLDS))
         self._model, self._held_out = leave_one_out(
             examples.sample, self.measurer.learner(progress), folds, progress

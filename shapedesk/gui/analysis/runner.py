@@ -11,9 +11,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from shapedesk.analyses.framework.declaration import Analysis, ChartView, Values, values_for
 from shapedesk.analyses.framework.result import Result
 from shapedesk.analyses.framework.sampling import slowness
-from shapedesk.analyses.framework.selection import NeedsClasses, Selection, select
+from shapedesk.analyses.framework.selection import NeedsClasses, select
 from shapedesk.analyses.framework.shapes import Purpose
-from shapedesk.analyses.learning.measuring import EXACT_OBJECTS
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.parameters import Domain
 from shapedesk.core.progress import Progress
@@ -29,6 +28,7 @@ from shapedesk.project.references import REFERENCES, kept_references
 from shapedesk.project.study import current_study
 from shapedesk.workflows.references import ReferenceProblem
 
+_MOST_UNASKED = 3000  # objects, for an analysis that does not follow edits
 # All that a result or a chart can read.
 _READ = (
     *SHAPES,
@@ -43,6 +43,8 @@ _READ = (
     "review",
     "quality",
     "recipe",
+    "silhouette",
+    "section",
     REFERENCES,
 )
 
@@ -124,29 +126,23 @@ class Runner(QObject):
             if kept and (fresh := kept.refreshed(selection)):
                 return partial(self._end, None, drawn(fresh))
             warning = slowness(selection) if may_be_slow else ""
-            if not analysis.follows_edits and len(selection.items) > EXACT_OBJECTS:
-                warning = "A collection of this size takes some minutes."
-            if (
-                kept
-                and kept.selection.question == selection.question
-                and (warning or not analysis.follows_edits)
-            ):
+            is_asked_again = kept and kept.selection.question == selection.question
+            if kept and is_asked_again and not warning and (update := kept.updater(selection)):
+                return partial(compute, update)
+            if not analysis.follows_edits and len(selection.items) > _MOST_UNASKED:
+                warning = "A collection of this size can take a minute or more."
+            if kept and is_asked_again and (warning or not analysis.follows_edits):
                 is_own = kept.selection.borrowed.collections == selection.borrowed.collections
                 what = "the collection" if is_own else "a reference"
                 text = sentences(f"This is out of date: {what} has changed.", warning)
                 return partial(self._end, Remark("Out of date", text, "Update", self.insist), drawn(kept))
             if warning and not insists:
                 return partial(self._fail, Remark("This takes a while", warning, "Start", self.insist))
-            return partial(compute, selection)
+            return partial(compute, partial(analysis.result, selection, values))
 
-        def compute(selection: Selection) -> None:
+        def compute(find: Callable[[Progress], Result]) -> None:
             self._computing = question
-            self._start(
-                lambda _, progress: partial(
-                    self._end, None, drawn(analysis.result(selection, values, progress))
-                ),
-                self._title,
-            )
+            self._start(lambda _, progress: partial(self._end, None, drawn(find(progress))), self._title)
 
         self._asked, self._computing, self.is_current = asked, None, False
         self._start(check, "")

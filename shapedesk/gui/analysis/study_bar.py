@@ -16,6 +16,8 @@ from shapedesk.analyses.framework.study_parameters import (
     LABEL_COLUMN,
     RIM_LENGTH,
     SHAPE,
+    SIZE_COLUMN,
+    USE_SIZE,
 )
 from shapedesk.core.progress import Progress
 from shapedesk.gui.analysis.faces_notice import FacesNotice
@@ -56,7 +58,7 @@ class StudyBar(Page):
         self.more = tool_button(
             action(
                 self,
-                "More of the study: outline, section or rim, the classifier, and accepted predictions",
+                "More of the study: outline, section or rim, size, the classifier, and accepted predictions",
                 self._unfold,
                 icon_name="dots-horizontal",
             )
@@ -133,19 +135,11 @@ class StudyBar(Page):
 
     def _unfold(self) -> None:
         has_sections = any(item.section for item in self.document.items.values())
-        form = ParameterForm(
-            [
-                *[SHAPE] * (has_sections or self.document.project.vessel),
-                *[RIM_LENGTH] * has_sections,
-                CLASSIFIER,
-                ACCEPTED,
-            ],
-            self.study.as_json(),
-        )
+        shapes = [*[SHAPE] * (has_sections or self.document.project.vessel), *[RIM_LENGTH] * has_sections]
+        parameters = [*shapes, USE_SIZE, SIZE_COLUMN, CLASSIFIER, ACCEPTED]
+        form, usual = ParameterForm(parameters, self.study.as_json(), self.document), Study().as_json()
         form.changed.connect(
-            lambda: self._change(
-                **{"shape": None, "rim_length": 0.0, "classifier": None, "accepted": False, **form.values()}
-            )
+            lambda: self._change(**{each.name: usual[each.name] for each in parameters} | form.values())
         )
         form.unfold_from(self.more)
 
