@@ -12,7 +12,7 @@ from shapedesk.analyses.comparing.distances import distances
 from shapedesk.analyses.framework.rim_cut import RIM
 from shapedesk.analyses.framework.selection import Selection, StudyOptions, select
 from shapedesk.analyses.framework.shapes import as_shape
-from shapedesk.analyses.learning.approach import Approach
+from shapedesk.analyses.learning.approach import Approach, for_parallels
 from shapedesk.analyses.learning.fragments import FragmentPredictor, matched_parallels
 from shapedesk.analyses.learning.prediction import Placed, Prediction
 from shapedesk.core.progress import QUIET, Progress
@@ -131,14 +131,15 @@ def find_parallels(
     )
     approach = Approach.of(selection.study.method, None, selection.study.parameters)
     methods = approach.methods([query, *items], selection.project.upright)
+    shares = for_parallels(dict.fromkeys(methods, 1.0))
     measured = {
-        name: distances(selection.project, name, given, [query], items, progress).matrix
-        for name, given in methods.items()
+        name: distances(selection.project, name, methods[name], [query], items, progress).matrix
+        for name in shares
     }
     units = {name: usual_distance(each) for name, each in measured.items()}
     keys = selection.specimens
     nearest = Neighbours.of(
-        blended(measured, units, dict.fromkeys(methods, 1 / len(methods))),
+        blended(measured, units, shares),
         numbered(keys[item.id] for item in items),
         np.array([[keys[item.id] == keys.get(query.id) for item in items]]),
         most,

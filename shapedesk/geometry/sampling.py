@@ -13,12 +13,14 @@ def sample_by_shape(outlines: Sequence[Outline], most: int) -> np.ndarray:
 
     A hash of the shape picks them, so order, pose and face have no say, and an edit changes at most one.
     """
-    distinct, first = np.unique(np.round(list(map(_second_moment, outlines)), 12), return_index=True)
+    distinct, first = np.unique(np.round(list(map(_compactness, outlines)), 12), return_index=True)
     return first[np.sort(np.argsort(distinct * 1e5 % 1)[:most])]
 
 
-def _second_moment(outline: Outline) -> float:
-    """The mean squared distance from the centroid, along an outline of unit length."""
+def _compactness(outline: Outline) -> float:
+    """At unit length: the mean squared distance from the centroid, with some of the area that it sweeps."""
     curve = ArcLengthCurve.along(outline)
     before, after = curve.path[:-1], curve.path[1:]
-    return float(np.diff(curve.places) @ (np.abs(before + after) ** 2 - (before * after.conj()).real) / 3)
+    products = before.conj() * after
+    moment = np.diff(curve.places) @ (np.abs(before + after) ** 2 - products.real) / 3
+    return float(moment + 0.1 * abs(products.imag.sum()))

@@ -25,8 +25,9 @@ _MOST_DONORS = 160  # the outlines that the prototypes are cut from
 _FOR_SPREAD = 16  # one piece in so many of theirs gives the spread of forms
 # Beside a piece's form, whose spread is 1: the weights of its place, and of its heading if that counts.
 _PLACE, _HEADING = 0.7, 0.7
-_NEAR = 0.01  # a squared distance below which fits are equally good
-_LEAST_SPREAD = 0.02  # so that rounding is not magnified where all are alike
+_NEAR = 0.02  # a squared distance below which fits are equally good
+# Floors on the spreads of forms and of fits. Where all are alike, a tracing's grain must not be magnified.
+_LEAST_FORM, _LEAST_SPREAD = 0.35, 0.25
 
 
 class _Prototypes(NamedTuple):
@@ -74,7 +75,7 @@ def _prototypes(curves: Sequence[tuple[np.ndarray, bool]], length: float, settin
     """The donors give one in turn."""
     pieces = [pieces_of(curve, closed, length) for curve, closed in curves]
     forms = np.concatenate([each[::_FOR_SPREAD, : 2 * _CHORDS] for each in pieces])
-    form = 1 / np.sqrt(forms.var(axis=0).sum() + _LEAST_SPREAD**2)
+    form = 1 / np.sqrt(forms.var(axis=0).sum() + _LEAST_FORM**2)
     weights = np.repeat([*[form] * _CHORDS, _PLACE, _HEADING * (not rotates(settings))], 2).astype(np.float32)
     random = np.random.default_rng(round(1 / length))
     turns = np.arange(settings["prototypes"]) * len(pieces) // settings["prototypes"]

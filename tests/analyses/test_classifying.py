@@ -103,7 +103,13 @@ def test_a_large_collection_is_approximated_and_says_so(tmp_path, monkeypatch, m
     project = project_with(tmp_path, [*flowers(30), *new])
     exact = classify(project, "procrustes").predictions
     monkeypatch.setattr(measuring, "EXACT_OBJECTS", 50)
-    monkeypatch.setattr(measuring, "_PIVOTS", 25)
+    for name, value in {
+        "_EXACT_KERNEL": 50,
+        "_KERNEL_CELLS": 0,
+        "_FEWEST_COLUMNS": 25,
+        "_MOST_PIVOTS": 32,
+    }.items():
+        monkeypatch.setattr(measuring, name, value)
     monkeypatch.setattr("shapedesk.analyses.learning.shortlisting.GUESSES", 4)
     monkeypatch.setattr("shapedesk.analyses.learning.shortlisting._BLOCK_CELLS", 3000)
     result = classify(project, method, classifier)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,14 +9,14 @@ from sklearn.metrics import f1_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from shapedesk.core.progress import QUIET
-from shapedesk.statistics.kernel import KernelRidge
+from shapedesk.statistics.kernel import Kernel, KernelRidge
 from shapedesk.statistics.knn import winners_for_each_k
 from shapedesk.statistics.neighbours import NOBODY, Neighbours
 from shapedesk.statistics.novelty import Novelty
-from shapedesk.statistics.ridge import RIDGES, exact_ridge, nystrom_ridge
+from shapedesk.statistics.ridge import JITTER, exact_ridge, nystrom_ridge
 from shapedesk.statistics.sample import Sample
 from shapedesk.statistics.splits import stratified_splits
-from shapedesk.statistics.validation import doubts, leave_one_out, run_trials
+from shapedesk.statistics.validation import beats_guessing, doubts, leave_one_out, run_trials
 from tests.clouds import between, cloud, kernel_learner, knn_learner
 
 both = pytest.mark.parametrize("learner_of", [knn_learner, kernel_learner])
@@ -73,27 +74,88 @@ def regression():
 
 def test_the_closed_form_equals_refitting_without_each_group(regression):
     kernel, targets, weights, blocks = regression
-    for ridge, coefficients, held_out in zip(RIDGES, *exact_ridge(*regression), strict=True):
-        reference = ReferenceRidge(alpha=ridge, kernel="precomputed")
-        assert coefficients == pytest.approx(reference.fit(kernel, targets, weights).dual_coef_)
-        for out in blocks[:8, None] == blocks:
-            reference.fit(kernel[~out][:, ~out], targets[~out], weights[~out])
-            assert held_out[out] == pytest.approx(reference.predict(kernel[out][:, ~out]))
+    coefficients, held_out = exact_ridge(kernel, targets, 0.1 / weights, blocks)
+    reference = ReferenceRidge(alpha=0.1, kernel="precomputed")
+    assert coefficients == pytest.approx(reference.fit(kernel, targets, weights).dual_coef_)
+    for out in blocks[:8, None] == blocks:
+        reference.fit(kernel[~out][:, ~out], targets[~out], weights[~out])
+        assert held_out[out] == pytest.approx(reference.predict(kernel[out][:, ~out]))
 
 
 def test_nystrom_equals_ridge_on_its_features(regression):
     kernel, targets, weights, blocks = regression
     pivots = np.arange(0, 60, 3)
     values, vectors = np.linalg.eigh(kernel[pivots][:, pivots])
-    features = kernel[:, pivots] @ vectors / np.sqrt(values + RIDGES[0])
-    fit = nystrom_ridge(kernel[:, pivots], pivots, targets, weights, blocks)
-    for ridge, coefficients, held_out in zip(RIDGES, *fit, strict=True):
-        reference = Ridge(ridge, fit_intercept=False).fit(features, targets, weights)
-        assert kernel[:, pivots] @ coefficients == pytest.approx(reference.predict(features))
-        out = blocks == blocks[0]
-        assert held_out[out] == pytest.approx(
-            reference.fit(features[~out], targets[~out], weights[~out]).predict(features[out])
-        )
+    features = kernel[:, pivots] @ vectors / np.sqrt(values + JITTER)
+    coefficients, held_out = nystrom_ridge(kernel[:, pivots], pivots, targets, 0.1 / weights, blocks)
+    precisions = 1 / (0.1 / weights + 1 - (features**2).sum(axis=1))
+    reference = Ridge(1, fit_intercept=False).fit(features, targets, precisions)
+    assert kernel[:, pivots] @ coefficients == pytest.approx(reference.predict(features))
+    out = blocks == blocks[0]
+    reference.fit(features[~out], targets[~out], precisions[~out])
+    assert held_out[out] == pytest.approx(reference.predict(features[out]))
+
+
+def test_nystrom_on_every_row_is_nearly_exact(regression):
+    kernel, targets, weights, blocks = regression
+    problem = targets, 0.1 / weights, blocks
+    approximate = nystrom_ridge(kernel, np.arange(60), *problem).held_out
+    assert approximate == pytest.approx(exact_ridge(kernel, *problem).held_out, abs=0.01)
+
+
+def with_further(sample, main, further, has, columns=slice(None)):
+    matrix = between(further)
+    matrix[~has], matrix[:, ~has] = np.nan, np.nan
+    distances = {"main": between(main)[:, columns], "further": matrix[:, columns]}
+    return partial(
+        KernelRidge, sample, distances, np.arange(len(sample))[columns], further=[Kernel(("further",))]
+    )
+
+
+@pytest.mark.parametrize("columns", [slice(None), slice(None, None, 2)])
+def test_a_further_description_helps_those_that_have_it_and_costs_the_rest_nothing(columns):
+    (points, labels), (telling, _) = cloud([60] * 4, spread=1.2), cloud([60] * 4, spread=0.2, seed=1)
+    sample, has = Sample.of(labels), np.arange(240) % 3 > 0
+    _, both = leave_one_out(sample, with_further(sample, points, telling, has, columns), 5, QUIET)
+    _, alone = leave_one_out(sample, with_further(sample, points, telling, has & False, columns), 5, QUIET)
+    assert (
+        (both.predicted == sample.labels)[has].mean() > 0.97 > (alone.predicted == sample.labels).mean() + 0.1
+    )
+    assert both.probabilities[~has] == pytest.approx(alone.probabilities[~has])
+
+
+def test_a_class_whose_members_lack_a_description_can_still_be_given_to_one_that_has_it():
+    (points, labels), (telling, _) = cloud([40] * 3, spread=1.2), cloud([40] * 3, spread=0.2, seed=1)
+    points[80:] += 9
+    sample, has = Sample.of(labels), (np.arange(120) < 80) | (np.arange(120) >= 110)
+    model = with_further(sample, points, telling, has)(np.arange(110))
+    assert (choice := model.choose()).shares["further"] > 0.3
+    assert (model.predict(choice, np.arange(110, 120)) == 2).all()
+
+
+def test_a_description_that_is_noise_seldom_gets_any_weight():
+    points, labels = cloud([20] * 4, spread=0.8)
+    sample, everyone = Sample.of(labels), np.ones(80, bool)
+    learners = [with_further(sample, points, cloud([80], seed=seed)[0], everyone) for seed in range(1, 21)]
+    assert sum(learner(np.arange(80)).choose().shares["further"] > 0 for learner in learners) <= 3
+
+
+@both
+def test_pooled_views_are_right_more_often_than_single_ones(learner_of):
+    points, labels = cloud([120] * 3, spread=1.3)
+    single, pooled = Sample.of(labels, blocks=np.arange(360) // 4), Sample.of(labels, np.arange(360) // 4)
+    scores = [mean_f1(sample, learner_of(sample, only=between(points))) for sample in (single, pooled)]
+    assert scores[1] > scores[0] + 0.08
+    _, said = leave_one_out(pooled, learner_of(pooled, only=between(points)), 3, QUIET)
+    assert (np.ptp(said.probabilities.reshape(90, 4, 3), axis=1) == 0).all()
+
+
+def test_guessing_seldom_passes_for_skill():
+    random = np.random.default_rng(0)
+    draws = random.choice(3, (500, 2, 60), p=[0.7, 0.2, 0.1])
+    assert np.mean([beats_guessing(*draw) for draw in draws]) < 0.02
+    true = np.arange(60) % 3
+    assert beats_guessing(true, np.where(np.arange(60) < 30, true, 0)) and not beats_guessing(true, true * 0)
 
 
 def test_pivots_lose_little():

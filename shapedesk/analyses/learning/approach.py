@@ -84,6 +84,17 @@ class Approach:
         )
 
 
+def for_parallels(shares: Mapping[str, float]) -> dict[str, float]:
+    """The shares that count, with that of contour fragments passed on to the elastic method.
+
+    They see the grain of a tracing, by which an object from another source would have nothing close.
+    """
+    kept = dict(shares)
+    if elastic := next((name for name in ("srvf-closed", "srvf-open") if name in shares), None):
+        kept[elastic] += kept.pop("contour-fragments", 0)
+    return {name: share for name, share in kept.items() if share}
+
+
 def candidates(items: Sequence[Item], upright: bool) -> list[str]:
     """What auto combines: one quick method for each way of seeing a shape. No class has a say in this."""
     # Fixed ends mean something only where the curves have ends, or the objects have a top.

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from shapedesk.analyses.framework.selection import Selection
-from shapedesk.analyses.learning.approach import Approach
+from shapedesk.analyses.learning.approach import Approach, for_parallels
 from shapedesk.analyses.learning.descriptions import Descriptions
 from shapedesk.analyses.learning.examples import Examples
 from shapedesk.analyses.learning.measuring import Measurer
@@ -118,7 +118,7 @@ class Predictor:
         )
 
     def _blend(self, items: Sequence[Item], progress: Progress) -> np.ndarray:
-        shares = {name: share for name, share in self.choice.shares.items() if share}
+        shares = for_parallels(self.choice.shares)
         measured = {name: self.measurer.to_examples(name, items, progress) for name in shares}
         # The examples are measured first, and set the units for all that follow.
         self._units = self._units or {method: usual_distance(each) for method, each in measured.items()}

@@ -26,8 +26,6 @@ def test_a_project_without_classes_is_led_to_a_reference_and_told_what_becomes_o
     gallery.hide()
 
     types.apply(Edit.of("Rename", [id for id in types.items if id.startswith("f4")], label="square"))
-    user.until(lambda: "a reference has changed" in page.outcome.banner.text.text())
-    user.press("Update", page)
     user.until(lambda: page.result.predictions["new"].label == "square")
     assert "square" in document.styles and list(document.items) == ["new"]
 

@@ -90,7 +90,15 @@ def test_a_doubtful_class_is_kept_or_changed(user, tmp_path):
     assert user.document.items[changed].label == "<b>R&D</b>" and not page.queues.gallery.ids
 
 
-def test_results_say_when_they_are_out_of_date(user, tmp_path):
+def test_predictions_follow_an_edit(user, tmp_path):
+    page = classified(user, tmp_path)
+    user.document.edit(Edit.of("", ["eight"], outline=flower("", 4, 77).outline))
+    user.settle()
+    assert page.result.predictions["eight"].label == "petals 4" and not page.outcome.banner.isVisible()
+
+
+def test_results_of_a_large_collection_say_when_they_are_out_of_date(user, tmp_path, monkeypatch):
+    monkeypatch.setattr("shapedesk.analyses.classification._MOST_UPDATED", 10)
     page = classified(user, tmp_path)
     user.visit("Collection")
     user.document.edit(Edit("", removed=("eight", "f3-0")))
