@@ -85,13 +85,14 @@ class Approach:
 
 
 def for_parallels(shares: Mapping[str, float]) -> dict[str, float]:
-    """The shares that count, with that of contour fragments passed on to the elastic method.
+    """The shares that count, with that of contour fragments passed on evenly to the other methods.
 
     They see the grain of a tracing, by which an object from another source would have nothing close.
     """
     kept = dict(shares)
-    if elastic := next((name for name in ("srvf-closed", "srvf-open") if name in shares), None):
-        kept[elastic] += kept.pop("contour-fragments", 0)
+    if others := [name for name in shares if name in METHODS and name != "contour-fragments"]:
+        spare = kept.pop("contour-fragments", 0) / len(others)
+        kept |= {name: kept[name] + spare for name in others}
     return {name: share for name, share in kept.items() if share}
 
 
