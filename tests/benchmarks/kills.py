@@ -209,7 +209,7 @@ def kill_often(kind, count, scratch):
     start, truth, folder = (scratch / f"{kind} {name}" for name in ("start", "truth", "killed"))
     start.mkdir()
     KINDS[kind][0](start)
-    was_killed, seconds, statements = run(kind, shutil.copytree(start, truth))
+    _, seconds, statements = run(kind, shutil.copytree(start, truth))
     before, after = items_of(start / NAME), items_of(truth / NAME)
     chance, tally = random.Random(0), Counter()
     while tally["kills"] < count:
@@ -218,8 +218,10 @@ def kill_often(kind, count, scratch):
         moment = (
             (chance.uniform(0, seconds), 0) if tally["kills"] % 2 else (None, chance.randint(1, statements))
         )
-        was_killed, *_ = run(kind, folder, *moment)
-        if was_killed:
+        was_killed, lasted, _ = run(kind, folder, *moment)
+        if not was_killed:
+            seconds = lasted  # the first run may have had to compile
+        else:
             tally["kills"] += 1
             tally["in the middle of a commit"] += (folder / f"{NAME}-journal").exists()
             tally["with part of the work stored"] += items_of(folder / NAME) not in (before, after)
