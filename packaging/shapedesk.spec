@@ -24,7 +24,7 @@ UNUSED = "Cython h5py hypothesis IPython mypy pandas pytest readline statsmodels
 # Files that the hooks bring and nothing loads. Only one icon font is used, and only its licence is carried.
 # Qt's GTK theme would bring as much of GTK as the building computer has.
 UNUSED_FILES = re.compile(
-    r"qtawesome/fonts/(?!materialdesignicons6-)|PySide6/(Qt/)?translations/"
+    r"qtawesome/fonts/(?!materialdesignicons6-)|PySide6/(Qt/)?translations/|.*/__pycache__/"
     r"|.*/libqgtk3\.so|lib(gtk|gdk|atk|atspi|cairo|pango|pixman|epoxy)"
 )
 
