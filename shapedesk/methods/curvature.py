@@ -20,27 +20,36 @@ _EDGES = np.linspace(0, 1, SLICES + 1)
 
 
 def fit(outlines: Sequence[Outline], settings: Settings, progress: Progress = QUIET) -> Space:
-    describe = partial(rows_by, partial(_row, settings=settings))
+    describe = partial(rows_by, partial(_rows, settings=settings))
     return Space(describe(outlines, progress), describe)
 
 
-def _row(outline: Outline, settings: Settings) -> np.ndarray:
-    faces = [outline, mirrored(outline)] if settings["mirror"] else [outline]
-    rows = [turning_angles(face, settings["points"], settings["scales"]) for face in faces]
-    # A closed outline's faces differ only in where they are sampled. An open curve's turn opposite ways.
-    return np.mean(rows, axis=0) if outline.closed else max(rows, key=np.sum)
+def _rows(outlines: Sequence[Outline], settings: Settings) -> np.ndarray:
+    rows = np.empty((len(outlines), SLICES * settings["scales"]))
+    for closed in {outline.closed for outline in outlines}:
+        chosen = [at for at, outline in enumerate(outlines) if outline.closed == closed]
+        faces = [
+            (each, mirrored(each)) if settings["mirror"] else (each,)
+            for each in (outlines[at] for at in chosen)
+        ]
+        curves = np.array([[sampled(face, settings["points"], True) for face in each] for each in faces])
+        angles = turning_angles(curves, closed, settings["scales"])
+        # A closed outline's faces differ only in where they are sampled. An open curve's turn opposite ways.
+        leftmost = np.arange(len(chosen)), angles.sum(axis=2).argmax(axis=1)
+        rows[chosen] = angles.mean(axis=1) if closed else angles[leftmost]
+    return rows
 
 
-def turning_angles(outline: Outline, points: int, scales: int) -> np.ndarray:
-    """At each scale, the angles between successive chords: sorted, and averaged in slices."""
-    curve = sampled(outline, points, rotate=True)
+def turning_angles(curves: np.ndarray, closed: bool, scales: int) -> np.ndarray:
+    """For each curve and scale, the angles between successive chords: sorted, and averaged in slices."""
     rows = []
     for share in FINEST * (COARSEST / FINEST) ** np.linspace(0, 1, scales):
-        span = max(round(share * points), 1)
-        path = np.concatenate([curve, curve[: 2 * span]]) if outline.closed else curve
-        chords = path[span:] - path[:-span]
+        span = max(round(share * curves.shape[-1]), 1)
+        path = np.concatenate([curves, curves[..., : 2 * span]], axis=-1) if closed else curves
+        chords = path[..., span:] - path[..., :-span]
         every = min(max(span // 4, 1), 4)  # long chords change little from one point to the next
-        angles = np.sort(np.angle(chords[span::every] * chords[:-span:every].conj()))
-        totals = np.concatenate([[0], angles.cumsum()])
-        rows.append(np.diff(np.interp(_EDGES * len(angles), np.arange(len(totals)), totals)) / len(angles))
-    return np.concatenate(rows) * np.sqrt(SLICES / scales)
+        angles = np.sort(np.angle(chords[..., span::every] * chords[..., :-span:every].conj()))
+        totals, edges = angles.cumsum(axis=-1), _EDGES * angles.shape[-1]
+        last = np.minimum(edges.astype(int), angles.shape[-1] - 1)
+        rows.append(np.diff(totals[..., last] - angles[..., last] * (last + 1 - edges)) / angles.shape[-1])
+    return np.concatenate(rows, axis=-1) * np.sqrt(SLICES / scales)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.parallel import in_parallel, serial_blas
+from shapedesk.core.parallel import in_parallel
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.procrustes import Alignment
@@ -99,13 +99,11 @@ class Space:
 
 
 def rows_by(
-    describe: Callable[[Outline], np.ndarray], outlines: Sequence[Outline], progress: Progress
+    describe: Callable[[Sequence[Outline]], np.ndarray], outlines: Sequence[Outline], progress: Progress
 ) -> np.ndarray:
-    """A row for each outline, from all cores."""
+    """A row for each outline. They are described a few at a time, on all cores."""
     chunks = (outlines[first : first + _CHUNK] for first in range(0, len(outlines), _CHUNK))
-    with serial_blas():
-        parts = in_parallel(lambda chunk: list(map(describe, chunk)), chunks, progress)
-        return np.array([row for part in parts for row in part])
+    return np.concatenate(list(in_parallel(describe, chunks, progress)))
 
 
 def laid_over_mean(

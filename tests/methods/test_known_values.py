@@ -71,7 +71,7 @@ def test_currents_give_the_dual_norm_of_a_circle():
 
 
 def test_curvature_of_a_circle():
-    angles = curvature.turning_angles(closed(circle(4096)), 1024, 7) * np.sqrt(7 * curvature.SLICES)
+    angles = curvature.turning_angles(circle(1024), True, 7) * np.sqrt(7 * curvature.SLICES)
     np.testing.assert_allclose(
         angles, np.repeat(2 * np.pi / 2 ** np.arange(8.0, 1, -1), curvature.SLICES), rtol=1e-3
     )
