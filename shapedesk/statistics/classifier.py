@@ -64,7 +64,7 @@ class Model(Protocol):
         """What each setting would predict, for the paper's protocol to pick from."""
 
     def predict_proba(self, choice: Hyperparameters, distances: MethodDistances) -> ClassProbabilities:
-        """Predict new objects, from their distances to the same columns that the sample was measured to."""
+        """Predict new objects, from their distances to those of the sample."""
 
 
 Learner = Callable[[np.ndarray], Model]  # from the rows to train on

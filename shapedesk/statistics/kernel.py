@@ -11,7 +11,8 @@ import numpy as np
 
 from shapedesk.statistics.calibration import fit_weights, log_likelihood, probabilities
 from shapedesk.statistics.classifier import ClassProbabilities, Hyperparameters, MethodDistances
-from shapedesk.statistics.ridge import exact_ridge, nystrom_ridge
+from shapedesk.statistics.regions import Region
+from shapedesk.statistics.ridge import fit_ridge
 from shapedesk.statistics.sample import Sample
 
 RIDGE = 0.05
@@ -70,86 +71,87 @@ def blended(
 
 
 class _Regression:
-    """One kernel's fit, to the training objects that have its distances."""
+    """One kernel's fit in one region, to the members that are trained on and have its distances."""
 
     def __init__(
-        self,
-        kernel: Kernel,
-        sample: Sample,
-        distances: MethodDistances,
-        columns: np.ndarray,
-        train: np.ndarray,
-        may_lack: bool,
+        self, kernel: Kernel, sample: Sample, region: Region, is_trained: np.ndarray, may_lack: bool
     ) -> None:
-        self.kernel, self.may_lack = kernel, may_lack
-        has = self._has(distances)[train]
-        rows = train[has]
-        _, pivots, self._columns = np.intersect1d(rows, columns, return_indices=True)
-        within = {method: distances[method][rows].take(self._columns, axis=1) for method in kernel.methods}
-        self._units = {method: usual_distance(each) for method, each in within.items()}
+        self._kernel, self._may_lack = kernel, may_lack
+        has = ~np.isnan(region.distances[kernel.methods[-1]].diagonal())
+        self._columns = np.flatnonzero(is_trained[region.members] & has)
+        rows = region.members[self._columns]
+        within = {
+            method: region.distances[method][self._columns].take(self._columns, axis=1)
+            for method in kernel.methods
+        }
+        self.units = {method: usual_distance(each) for method, each in within.items()}
         targets = np.eye(len(sample.classes), dtype=np.float32)[sample.labels[rows]]
-        problem, similarities = (targets, RIDGE / sample.weights(rows), sample.blocks[rows]), self._of(within)
-        is_exact = np.array_equal(pivots, np.arange(len(rows)))
-        fit = (
-            exact_ridge(similarities, *problem) if is_exact else nystrom_ridge(similarities, pivots, *problem)
+        blocks = np.unique(sample.blocks[rows], return_inverse=True)[1]
+        self._coefficients, held_out = fit_ridge(
+            self._of(within), targets, RIDGE / sample.weights(rows), blocks
         )
-        self.gains = _gains(fit.held_out, targets * sample.weights(rows)[:, None])
-        self._coefficients, self._members = fit.coefficients, targets.sum(axis=0)
-        self.held_out = np.full((len(train), len(sample.classes)), np.nan)
-        self.held_out[has] = fit.held_out
+        self._members = targets.sum(axis=0)
         if may_lack:
-            in_block = np.zeros((sample.blocks.max() + 1, len(sample.classes)))
-            np.add.at(in_block, sample.blocks[rows], targets)
-            self.held_out[in_block[sample.blocks[train]] == self._members] = np.nan
+            in_block = np.zeros_like(targets)
+            np.add.at(in_block, blocks, targets)
+            held_out[in_block[blocks] == self._members] = np.nan
+        self.rows, self.held_out = (
+            rows[region.is_core[self._columns]],
+            held_out[region.is_core[self._columns]],
+        )
 
     def scores(self, distances: MethodDistances) -> np.ndarray:
-        """NaN for an object that lacks the description, and for a class whose members all do."""
-        within = {method: distances[method].take(self._columns, axis=1) for method in self.kernel.methods}
-        scores = (self._of(within) @ self._coefficients).astype(float)
-        return np.where(self.may_lack & (self._members == 0), np.nan, scores)
-
-    def _has(self, distances: MethodDistances) -> np.ndarray:
-        last = distances[self.kernel.methods[-1]]
-        return np.any(last >= 0, axis=1) if self.may_lack else np.ones(len(last), bool)
+        """From the distances to the members. NaN for an object that lacks them, and a class that all do."""
+        within = {method: distances[method].take(self._columns, axis=1) for method in self._kernel.methods}
+        return np.where(self._may_lack & (self._members == 0), np.nan, self._of(within) @ self._coefficients)
 
     def _of(self, distances: MethodDistances) -> np.ndarray:
         squares = (
-            np.square(each) * np.float32(1 / (len(distances) * self._units[method] ** 2))
+            np.square(each) * np.float32(1 / (len(distances) * self.units[method] ** 2))
             for method, each in distances.items()
         )
-        return self.kernel.profile(sum(squares, next(squares)))
+        return self._kernel.profile(sum(squares, next(squares)))
 
 
 class KernelRidge:
     """Kernel ridge regression on class indicators, with a weight for each of several kernels.
 
-    `distances` has a row for each object of the sample and a column for each of the rows `columns`. If the
-    columns miss some training objects, the rest are the pivots of a Nystrom approximation. The last method of
-    each `further` kernel is its own, and is NaN for an object that lacks it. All other methods are main ones.
+    The last method of each `further` kernel is its own, and is NaN for an object that lacks it. All other
+    methods are main ones.
     """
 
     def __init__(
         self,
         sample: Sample,
-        distances: MethodDistances,
-        columns: np.ndarray,
+        regions: Sequence[Region],
         train: np.ndarray,
         further: Sequence[Kernel] = (),
         check: Callable[[], None] = lambda: None,
     ) -> None:
-        self._sample, self._distances, self._train = sample, distances, train
+        self._sample, self._regions, self._train = sample, regions, train
         own = [kernel.methods[-1] for kernel in further]
-        main = kernels_for([method for method in distances if method not in own])
-        self._main, self._fits = len(main), []
-        for kernel in (*main, *further):
-            check()
-            self._fits.append(_Regression(kernel, sample, distances, columns, train, kernel in further))
+        main = kernels_for([method for method in regions[0].distances if method not in own])
+        self._main, self._kernels = len(main), [*main, *further]
+        is_trained, self._region_of = np.isin(np.arange(len(sample)), train), np.empty(len(sample), int)
+        self._fits: list[list[_Regression]] = []  # by region and kernel
+        held_out = np.full((len(self._kernels), len(sample), len(sample.classes)), np.nan)
+        for number, region in enumerate(regions):
+            self._region_of[region.members[region.is_core]] = number
+            self._fits.append([])
+            for kernel, scores in zip(self._kernels, held_out, strict=True):
+                check()
+                self._fits[-1].append(
+                    fit := _Regression(kernel, sample, region, is_trained, kernel in further)
+                )
+                scores[fit.rows] = fit.held_out
+        self._held_out = held_out[:, train]
 
     def choose(self, calibrated: bool = True) -> Hyperparameters:
         true = self._sample.labels[self._train]
         counts = self._sample.weights(self._train) * self._sample.learnable(self._train)
-        gains = np.array([fit.gains for fit in self._fits])
-        scores = self._held_out_scores() * gains
+        members = np.eye(len(self._sample.classes))[true] * self._sample.weights(self._train)[:, None]
+        gains = _gains(self._held_out, members)
+        scores = self._held_out * gains
         weights = fit_weights(scores[: self._main], true, counts)
         sources = self._sources(scores, weights)
         alone = (
@@ -166,11 +168,15 @@ class KernelRidge:
         return self._choice(weights, further, gains)
 
     def held_out(self, choice: Hyperparameters) -> ClassProbabilities:
-        return self._class_probabilities(self._held_out_scores(), choice)
+        return self._class_probabilities(self._held_out, choice)
 
     def predict(self, choice: Hyperparameters, rows: np.ndarray) -> np.ndarray:
-        distances = {method: each[rows] for method, each in self._distances.items()}
-        return self.predict_proba(choice, distances).pooled(self._sample.views(rows)).predicted
+        def measured(region: Region, chosen: np.ndarray) -> MethodDistances:
+            places = np.searchsorted(region.members, rows[chosen])
+            return {method: each[places] for method, each in region.distances.items()}
+
+        answers = self._class_probabilities(self._scores(self._region_of[rows], measured), choice)
+        return answers.pooled(self._sample.views(rows)).predicted
 
     def alternatives(self, rows: np.ndarray) -> list[tuple[Hyperparameters, np.ndarray]]:
         chosen = self.choose()
@@ -179,10 +185,24 @@ class KernelRidge:
         return [(choice, self.predict(choice, rows)) for choice in choices]
 
     def predict_proba(self, choice: Hyperparameters, distances: MethodDistances) -> ClassProbabilities:
-        return self._class_probabilities(np.array([fit.scores(distances) for fit in self._fits]), choice)
+        """An object is answered for by the region of the example nearest to it."""
+        units = {method: unit for fit in self._fits[0][: self._main] for method, unit in fit.units.items()}
+        nearest = blended(distances, units, dict.fromkeys(units, 1.0)).argmin(axis=1)
 
-    def _held_out_scores(self) -> np.ndarray:
-        return np.array([fit.held_out for fit in self._fits])
+        def measured(region: Region, chosen: np.ndarray) -> MethodDistances:
+            return {method: each[chosen].take(region.members, axis=1) for method, each in distances.items()}
+
+        return self._class_probabilities(self._scores(self._region_of[nearest], measured), choice)
+
+    def _scores(
+        self, regions: np.ndarray, measured: Callable[[Region, np.ndarray], MethodDistances]
+    ) -> np.ndarray:
+        """[kernel, object, class], given each object's region and the distances of some to its members."""
+        scores = np.empty((len(self._kernels), len(regions), len(self._sample.classes)))
+        for number in np.unique(regions):
+            distances = measured(self._regions[number], chosen := regions == number)
+            scores[:, chosen] = [fit.scores(distances) for fit in self._fits[number]]
+        return scores
 
     def _sources(self, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """The main kernels' consensus, and then each further kernel's scores."""
@@ -200,19 +220,20 @@ class KernelRidge:
         return ClassProbabilities(estimates.argmax(axis=1), estimates)
 
     def _choice(self, weights: np.ndarray, further: np.ndarray, gains: np.ndarray | float) -> Hyperparameters:
-        shares = dict.fromkeys(self._distances, 0.0)
+        shares = dict.fromkeys(self._regions[0].distances, 0.0)
         of_kernels = np.r_[weights / weights.sum() * further[0], further[1:]] / further.sum()
-        for fit, share in zip(self._fits, of_kernels.tolist(), strict=True):
-            for method in fit.kernel.methods:
-                shares[method] += share / len(fit.kernel.methods)
+        for (methods, _), share in zip(self._kernels, of_kernels.tolist(), strict=True):
+            for method in methods:
+                shares[method] += share / len(methods)
         return Hyperparameters(shares, weights, further=further, gains=gains)
 
 
 def _gains(scores: np.ndarray, members: np.ndarray) -> np.ndarray:
-    """A factor on each class's scores. Without it a small class loses to a large neighbour.
+    """For each kernel, a factor on each class's scores. Without it a small class loses to a large neighbour.
 
     A ridge shrinks the scores of a class the more, the fewer or the more scattered its objects are. Half of
     that is undone, on a log scale: undoing all of it makes small classes overconfident.
     """
-    own = (scores * members).sum(axis=0, keepdims=True) / members.sum(axis=0).clip(1e-9)
+    counted = (~np.isnan(scores) * members).sum(axis=1, keepdims=True)
+    own = np.nansum(scores * members, axis=1, keepdims=True) / counted.clip(1e-9)
     return own.clip(_LEAST_OWN_SCORE) ** -0.5

@@ -11,7 +11,7 @@ import numpy as np
 
 from shapedesk.statistics.neighbours import Neighbours
 from shapedesk.statistics.novelty import Novelty
-from shapedesk.statistics.ridge import exact_ridge
+from shapedesk.statistics.ridge import fit_ridge
 from shapedesk.statistics.sample import Sample
 
 _MOST_PIECES = 240
@@ -37,7 +37,7 @@ def classify_by_pieces(
     targets, weights = np.eye(len(classes), dtype=np.float32)[labels], sample.weights(rows)
     members, blocks = weights @ targets, sample.blocks[rows]
     targets *= (members / members.mean()) ** -_BALANCE
-    fit = exact_ridge(kernel[:-1, :-1], targets, _RIDGE / weights, blocks)
+    fit = fit_ridge(kernel[:-1, :-1], targets, _RIDGE / weights, blocks)
     sharpness = _sharpness(fit.held_out, labels, weights * sample.learnable(rows))
     scores = kernel[-1, :-1] @ fit.coefficients
     likelihoods = np.exp(sharpness * (scores - scores.max()).astype(float))

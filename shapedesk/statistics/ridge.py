@@ -7,8 +7,6 @@ import numpy as np
 
 from shapedesk.statistics.sample import equal_sized_sets
 
-JITTER = 0.01  # on the pivots' own kernel, which copies would make singular
-
 
 class RidgeFit(NamedTuple):
     """The coefficients of the kernel's columns, and the training rows' held-out values."""
@@ -17,8 +15,8 @@ class RidgeFit(NamedTuple):
     held_out: np.ndarray
 
 
-def exact_ridge(kernel: np.ndarray, targets: np.ndarray, ridges: np.ndarray, blocks: np.ndarray) -> RidgeFit:
-    """Fit on the whole kernel, with a ridge for each row.
+def fit_ridge(kernel: np.ndarray, targets: np.ndarray, ridges: np.ndarray, blocks: np.ndarray) -> RidgeFit:
+    """Fit the targets, with a ridge for each row.
 
     With G the inverse of kernel plus ridge, block b's held-out errors solve G[b, b] e = (G y)[b].
     """
@@ -28,28 +26,6 @@ def exact_ridge(kernel: np.ndarray, targets: np.ndarray, ridges: np.ndarray, blo
     for members in equal_sized_sets(blocks):
         errors[members] = _solve(_gram(root[members]), coefficients[members])
     return RidgeFit(coefficients, targets - errors)
-
-
-def nystrom_ridge(
-    kernel: np.ndarray, pivots: np.ndarray, targets: np.ndarray, ridges: np.ndarray, blocks: np.ndarray
-) -> RidgeFit:
-    """Fit on only the kernel's columns for the rows `pivots`. The whole kernel's diagonal must be 1.
-
-    What the pivots miss of a row is added to its ridge, so the fit tends to the exact one as they grow many.
-    With H the hat matrix, block b's held-out errors solve (1 - H[b, b]) e = (y - H y)[b].
-    """
-    whitening = _inverse_root(kernel[pivots], np.full(len(pivots), JITTER)).T
-    features = kernel @ whitening
-    scale = (ridges + (1 - np.vecdot(features, features)).clip(0))[:, None].astype(kernel.dtype) ** -0.5
-    features, scaled = features * scale, targets * scale
-    precise = features.astype(float)
-    root = _inverse_root(precise.T @ precise, np.ones(len(pivots))).T.astype(kernel.dtype)
-    basis = features @ root
-    projection = basis.T @ scaled
-    errors = scaled - basis @ projection
-    for members in equal_sized_sets(blocks):
-        errors[members] = _solve(np.eye(members.shape[1]) - _gram(basis[members]), errors[members])
-    return RidgeFit(whitening @ (root @ projection), targets - errors / scale)
 
 
 def _inverse_root(matrix: np.ndarray, ridge: np.ndarray) -> np.ndarray:

@@ -3,18 +3,23 @@
     python tests/benchmarks/classify_speed.py cached PROJECT PHOTOGRAPH   100 splits, and a dropped photograph
     python tests/benchmarks/classify_speed.py classify [METHOD]           1,000 synthetic vases against 9,000
     python tests/benchmarks/classify_speed.py evaluate [METHOD]           10,000 synthetic vases
+    python tests/benchmarks/classify_speed.py release SOURCE CHECKOUT     the command, beside an older one
+    python tests/benchmarks/classify_speed.py edit PROJECT                one edit in the window, on a copy
 
-The last two start with an empty cache. With a named method, `classify` also checks the shortlists.
+All but the first start with an empty cache. With a named method, `classify` also checks the shortlists.
 """
 
 import os
 import resource
+import shutil
+import subprocess
 import sys
 import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import inputs
 import numpy as np
 from sklearn.metrics import f1_score
 from sklearn.neighbors import KNeighborsClassifier
@@ -96,5 +101,54 @@ def evaluate(method="auto"):
         print(f"F1 {result.f1:.3f}", *result.notes)
 
 
+def release(source, checkout):
+    with tempfile.TemporaryDirectory() as folder:
+        sides, times = {side: inputs.project_file(source, folder, side) for side in (None, checkout)}, []
+        for side, path in sides.items():
+            began = time.perf_counter(), sum(os.times()[2:4])
+            call, cache = ["classify", path, "-o", f"{path}.csv"], {"SHAPEDESK_CACHE": f"{path} cache"}
+            subprocess.run(
+                [*inputs.SHAPEDESK, *call], cwd=side, env=os.environ | cache, check=True, capture_output=True
+            )
+            times.append((time.perf_counter() - began[0], sum(os.times()[2:4]) - began[1]))
+    for name, ours, theirs in zip(("clock", "CPU"), *times, strict=True):
+        print(f"{name}: {ours:.1f} s; the release {theirs:.1f} s; {theirs / ours:.1f} times as fast")
+
+
+def edit(path):
+    from PySide6.QtWidgets import QApplication
+
+    from shapedesk.gui.application import prepare
+    from shapedesk.gui.window import Window
+
+    prepare(application := QApplication(["shapedesk", "-platform", "offscreen"]))
+
+    def until(condition):
+        while not condition():
+            application.processEvents()
+            time.sleep(0.002)
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["SHAPEDESK_CACHE"] = folder
+        (window := Window()).show()
+        window.open_project(Path(shutil.copy(path, folder)))
+        until(lambda: window.document)
+        page, document = window.workspace.show_page("Classify"), window.document
+        until(lambda: page.result and not document.jobs.is_busy())
+        items, random = list(document.items.values()), np.random.default_rng(0)
+        for what in ("outline", "label"):
+            times = []
+            for item in map(items.__getitem__, random.choice(len(items), 8, replace=False)):
+                other = next(each.label for each in items if each.label not in (None, item.label))
+                value = other if what == "label" else Outline.of(item.outline.points * (1.1, 1))
+                before, began = page.result, time.perf_counter()
+                document.edit(Edit.of("Edit", [item.id], **{what: value}))
+                until(lambda before=before: page.result is not before)
+                times.append(time.perf_counter() - began)
+                until(lambda: not document.jobs.is_busy())
+            print(f"One {what} of {len(items):,}: {np.median(times):.2f} s, and {max(times):.2f} s at most")
+        window.close()
+
+
 if __name__ == "__main__":
-    {each.__name__: each for each in (cached, classify, evaluate)}[sys.argv[1]](*sys.argv[2:])
+    {each.__name__: each for each in (cached, classify, evaluate, release, edit)}[sys.argv[1]](*sys.argv[2:])

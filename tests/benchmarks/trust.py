@@ -4,6 +4,7 @@
     python tests/benchmarks/trust.py shuffled PROJECT...  the score with the classes shuffled
     python tests/benchmarks/trust.py confidence PROJECT...
     python tests/benchmarks/trust.py review PROJECT       unseen classes and swapped classes
+    python tests/benchmarks/trust.py size PROJECT...      with a column of noise for size
 
 The projects are only read.
 """
@@ -21,10 +22,13 @@ from shapedesk.project.project import Project
 
 
 class Relabelled(Project):
-    def __init__(self, project, labels):
+    def __init__(self, project, labels, sizes=None):
         super().__init__(project.write_queue)
         self._items = {
-            id: replace(item, label=labels.get(id, item.label)) for id, item in project.items.items()
+            id: item.revised(
+                {"label": labels.get(id, item.label), "columns": {"noise": (sizes or {}).get(id, "")}}
+            )
+            for id, item in project.items.items()
         }
 
     @property
@@ -69,12 +73,20 @@ def confidence(project):
         print(f"{method}: {covered:.1%} at 0.9 or more, {right:.1%} of those right, Brier {found.brier:.3f}")
 
 
+def size(project):
+    plain, changes = evaluate(project).f1, []
+    for random in map(np.random.default_rng, range(3)):
+        noisy = Relabelled(project, {}, {id: f"{random.lognormal(3, 0.4):.1f}" for id in project.items})
+        changes.append(f"{evaluate(noisy, size_column='noise').f1 - plain:+.4f}")
+    print(f"{plain:.3f} without size. Three columns of noise change that by", *changes)
+
+
 def review(project):
     labels = labels_of(project)
     ids, classes = list(labels), sorted(set(labels.values()))
     figures = []
     for random in map(np.random.default_rng, range(5)):
-        unseen = set(random.choice(classes, 5, replace=False))
+        unseen = set(random.choice(classes, min(5, len(classes) - 2), replace=False))
         new = [id for id in ids if labels[id] in unseen]
         known = [id for id in ids if labels[id] not in unseen and random.random() < 0.2]
         said = classify(Relabelled(project, dict.fromkeys(new + known))).predictions
@@ -82,16 +94,30 @@ def review(project):
         swapped = Relabelled(
             project, {id: str(random.choice([c for c in classes if c != labels[id]])) for id in wrong}
         )
-        first_tenth = classify(swapped).doubted(swapped)[: len(ids) // 10]
+        first_tenth = (checked := classify(swapped)).doubted(swapped)[: len(ids) // 10]
+        listed = checked.disputed(swapped)
         flagged = [np.mean([said[id].nothing_close for id in each]) for each in (new, known)]
-        figures.append([*flagged, np.isin(wrong, first_tenth).mean()])
-    names = ("nothing close, unseen classes", "nothing close, known classes", "swapped, in the first tenth")
+        figures.append(
+            [
+                *flagged,
+                np.isin(wrong, first_tenth).mean(),
+                np.isin(wrong, listed).mean(),
+                np.isin(listed, wrong).mean(),
+            ]
+        )
+    names = (
+        "nothing close, unseen classes",
+        "nothing close, known classes",
+        "swapped, in the first tenth",
+        "swapped, look wrong",
+        "look wrong, were swapped",
+    )
     for name, values in zip(names, np.transpose(figures), strict=True):
         print(f"{name}: {values.mean():.1%} ({values.min():.0%} to {values.max():.0%} over five draws)")
 
 
 if __name__ == "__main__":
-    measure = {each.__name__: each for each in (methods, shuffled, confidence, review)}[sys.argv[1]]
+    measure = {each.__name__: each for each in (methods, shuffled, confidence, size, review)}[sys.argv[1]]
     for path in sys.argv[2:]:
         print(f"\n{path}")
         measure(Project.open(path))

@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 
 from shapedesk.geometry.pose import Pose
 from shapedesk.geometry.start import as_complex, as_points
-from shapedesk.methods import currents, curvature, eigenshapes, fourier
+from shapedesk.methods import contour_fragments, currents, curvature, eigenshapes, fourier
 from shapedesk.methods.lddmm.flow import Flow
 from shapedesk.methods.registry import METHODS
 from shapedesk.methods.space import Components
@@ -153,3 +153,24 @@ def test_scores_lead_back_to_their_shape(method):
     shapes = [ellipse(ratio) for ratio in (0.4, 0.5, 0.6, 0.7)]
     space = METHODS[method].code.fit(shapes, METHODS[method].settings(pose=Pose(upright=True)))
     assert gap(space.shape_at(space.scores[0]), shapes[0]) < 0.04 < gap(space.shape_at([]), shapes[0])
+
+
+@pytest.mark.parametrize("length", range(7))
+def test_the_pieces_of_a_circle_turn_evenly_and_lie_square_to_the_centre(length):
+    pieces = contour_fragments.pieces_of(circle(1024), True, length).view(np.complex64)
+    turning = 2 * np.pi * 2.0 ** (length - 7)
+    np.testing.assert_allclose(np.angle(pieces[:, :8]) - (np.arange(8) - 3.5) * turning / 8, 0, atol=1e-4)
+    np.testing.assert_allclose(pieces[:, 8], -1j * (1 + np.cos(turning / 2)) / 2, atol=1e-4)
+
+
+def test_the_nearest_piece_is_that_which_scipy_finds():
+    from scipy.spatial.distance import cdist
+
+    settings = METHODS["contour-fragments"].settings({"prototypes": 40})
+    prototypes = contour_fragments._prototypes([blob(0), blob(1)], settings)
+    (curve,) = contour_fragments._faces(blob(2), settings)
+    rows = contour_fragments._rows([blob(2)], prototypes, settings).reshape(7, 40)
+    for length, (row, weights, theirs) in enumerate(zip(rows, *prototypes, strict=True)):
+        mine = contour_fragments.pieces_of(curve, True, length) * weights
+        nearest = cdist(mine, theirs.T[:40], "sqeuclidean").min(axis=0)
+        np.testing.assert_allclose(np.exp(row) - contour_fragments._NEAR, nearest, rtol=1e-4, atol=1e-6)

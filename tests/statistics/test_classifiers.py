@@ -4,7 +4,6 @@ from functools import partial
 import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge as ReferenceRidge
-from sklearn.linear_model import Ridge
 from sklearn.metrics import f1_score
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -13,7 +12,8 @@ from shapedesk.statistics.kernel import Kernel, KernelRidge
 from shapedesk.statistics.knn import winners_for_each_k
 from shapedesk.statistics.neighbours import NOBODY, Neighbours
 from shapedesk.statistics.novelty import Novelty
-from shapedesk.statistics.ridge import JITTER, exact_ridge, nystrom_ridge
+from shapedesk.statistics.regions import Region, divided
+from shapedesk.statistics.ridge import fit_ridge
 from shapedesk.statistics.sample import Sample
 from shapedesk.statistics.splits import stratified_splits
 from shapedesk.statistics.validation import beats_guessing, doubts, leave_one_out, run_trials
@@ -74,7 +74,7 @@ def regression():
 
 def test_the_closed_form_equals_refitting_without_each_group(regression):
     kernel, targets, weights, blocks = regression
-    coefficients, held_out = exact_ridge(kernel, targets, 0.1 / weights, blocks)
+    coefficients, held_out = fit_ridge(kernel, targets, 0.1 / weights, blocks)
     reference = ReferenceRidge(alpha=0.1, kernel="precomputed")
     assert coefficients == pytest.approx(reference.fit(kernel, targets, weights).dual_coef_)
     for out in blocks[:8, None] == blocks:
@@ -82,42 +82,26 @@ def test_the_closed_form_equals_refitting_without_each_group(regression):
         assert held_out[out] == pytest.approx(reference.predict(kernel[out][:, ~out]))
 
 
-def test_nystrom_equals_ridge_on_its_features(regression):
-    kernel, targets, weights, blocks = regression
-    pivots = np.arange(0, 60, 3)
-    values, vectors = np.linalg.eigh(kernel[pivots][:, pivots])
-    features = kernel[:, pivots] @ vectors / np.sqrt(values + JITTER)
-    coefficients, held_out = nystrom_ridge(kernel[:, pivots], pivots, targets, 0.1 / weights, blocks)
-    precisions = 1 / (0.1 / weights + 1 - (features**2).sum(axis=1))
-    reference = Ridge(1, fit_intercept=False).fit(features, targets, precisions)
-    assert kernel[:, pivots] @ coefficients == pytest.approx(reference.predict(features))
-    out = blocks == blocks[0]
-    reference.fit(features[~out], targets[~out], precisions[~out])
-    assert held_out[out] == pytest.approx(reference.predict(features[out]))
+def in_regions(distances, vectors, size):
+    return [
+        Region(members, is_core, {name: each[members][:, members] for name, each in distances.items()})
+        for members, is_core in divided(vectors, size)
+    ]
 
 
-def test_nystrom_on_every_row_is_nearly_exact(regression):
-    kernel, targets, weights, blocks = regression
-    problem = targets, 0.1 / weights, blocks
-    approximate = nystrom_ridge(kernel, np.arange(60), *problem).held_out
-    assert approximate == pytest.approx(exact_ridge(kernel, *problem).held_out, abs=0.01)
-
-
-def with_further(sample, main, further, has, columns=slice(None)):
+def with_further(sample, main, further, has, size=1000):
     matrix = between(further)
     matrix[~has], matrix[:, ~has] = np.nan, np.nan
-    distances = {"main": between(main)[:, columns], "further": matrix[:, columns]}
-    return partial(
-        KernelRidge, sample, distances, np.arange(len(sample))[columns], further=[Kernel(("further",))]
-    )
+    regions = in_regions({"main": between(main), "further": matrix}, main, size)
+    return partial(KernelRidge, sample, regions, further=[Kernel(("further",))])
 
 
-@pytest.mark.parametrize("columns", [slice(None), slice(None, None, 2)])
-def test_a_further_description_helps_those_that_have_it_and_costs_the_rest_nothing(columns):
+@pytest.mark.parametrize("size", [1000, 150])
+def test_a_further_description_helps_those_that_have_it_and_costs_the_rest_nothing(size):
     (points, labels), (telling, _) = cloud([60] * 4, spread=1.2), cloud([60] * 4, spread=0.2, seed=1)
     sample, has = Sample.of(labels), np.arange(240) % 3 > 0
-    _, both = leave_one_out(sample, with_further(sample, points, telling, has, columns), 5, QUIET)
-    _, alone = leave_one_out(sample, with_further(sample, points, telling, has & False, columns), 5, QUIET)
+    _, both = leave_one_out(sample, with_further(sample, points, telling, has, size), 5, QUIET)
+    _, alone = leave_one_out(sample, with_further(sample, points, telling, has & False, size), 5, QUIET)
     assert (
         (both.predicted == sample.labels)[has].mean() > 0.97 > (alone.predicted == sample.labels).mean() + 0.1
     )
@@ -158,13 +142,24 @@ def test_guessing_seldom_passes_for_skill():
     assert beats_guessing(true, np.where(np.arange(60) < 30, true, 0)) and not beats_guessing(true, true * 0)
 
 
-def test_pivots_lose_little():
-    points, labels = cloud([100] * 3, spread=0.7)
-    sample, columns = Sample.of(labels), np.arange(0, 300, 4)
-    few = mean_f1(
-        sample, lambda train: KernelRidge(sample, {"only": between(points, points[columns])}, columns, train)
+@pytest.mark.parametrize("spread", [0, 1])
+def test_every_object_is_in_the_core_of_one_region(spread):
+    regions = divided(spread * cloud([100] * 5)[0], 60)
+    assert sorted(np.concatenate([members[is_core] for members, is_core in regions])) == list(range(500))
+    assert {len(set(members)) for members, _ in regions} == {60}
+
+
+def test_regions_lose_little():
+    points, labels = cloud([12] * 50, spread=0.45, dimensions=6)
+    sample, distances = Sample.of(labels), {"only": between(points)}
+    learner = partial(KernelRidge, sample, in_regions(distances, points, 150))
+    assert mean_f1(sample, learner) == pytest.approx(
+        mean_f1(sample, kernel_learner(sample, **distances)), abs=0.02
     )
-    assert few == pytest.approx(mean_f1(sample, kernel_learner(sample, only=between(points))), abs=0.02)
+    train, test = stratified_splits(sample, 1, seed=0)[0]
+    choice = (model := learner(train)).choose()
+    as_new = model.predict_proba(choice, {"only": distances["only"][test]}).predicted
+    assert (as_new == model.predict(choice, test)).all()
 
 
 def test_an_indefinite_kernel_still_classifies():

@@ -1,16 +1,15 @@
 """Measure the distances that a classifier needs, and no more of them than can matter."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from shapedesk.analyses.learning.approach import Approach
+from shapedesk.analyses.learning.approach import Approach, for_parallels
 from shapedesk.analyses.learning.descriptions import SILHOUETTE, SIZE, Descriptions
 from shapedesk.analyses.learning.examples import Examples
 from shapedesk.analyses.learning.metrics import (
-    EVERY,
     DescriptionMetric,
     Metric,
     PairMetric,
@@ -19,20 +18,23 @@ from shapedesk.analyses.learning.metrics import (
 )
 from shapedesk.analyses.learning.placing import Placer
 from shapedesk.analyses.learning.shortlisting import Shortlister, blocks
+from shapedesk.core.parallel import in_parallel, serial_blas
 from shapedesk.core.progress import Progress
 from shapedesk.core.wording import listed, sentences
 from shapedesk.geometry.sampling import sample_by_shape
 from shapedesk.methods.registry import AUTO, METHODS, Settings
+from shapedesk.methods.space import Components
 from shapedesk.project.edit import Collection
 from shapedesk.project.item import Item
 from shapedesk.statistics.classifier import Learner, MethodDistances
 from shapedesk.statistics.kernel import Kernel, KernelRidge
 from shapedesk.statistics.knn import NearestNeighbours
 from shapedesk.statistics.neighbours import Neighbours
+from shapedesk.statistics.regions import Region, divided
 
 EXACT_OBJECTS = 2000  # up to which a named method measures every pair
-_EXACT_KERNEL = 3000
-_KERNEL_CELLS, _FEWEST_COLUMNS = 6_000_000, 1000  # of a Nystrom approximation
+_LARGEST_REGION, _SMALLEST_REGION = 3000, 1000  # objects to which one kernel is fitted
+_REGION_AXES = 48
 _PAIRS, _FEWEST_PIVOTS, _MOST_PIVOTS = 320_000, 32, 160  # for each of auto's methods
 _OF_DESCRIPTIONS = ("contour-fragments", "srvf-closed")
 _LARGE_DEPTH = 200
@@ -60,7 +62,9 @@ class Measurer:
         self.methods = approach.methods([*items, *others], collection.upright)
         self._pivots = int(np.clip(_PAIRS // (len(items) + len(others)), _FEWEST_PIVOTS, _MOST_PIVOTS))
         self._shortlister = None
-        if len(items) > EXACT_OBJECTS and not is_auto and not METHODS[approach.method].embedding:
+        is_many_pairs = len(items) > EXACT_OBJECTS and not is_auto and not METHODS[approach.method].embedding
+        self._by_pivots = is_auto or (is_many_pairs and is_kernel)
+        if is_many_pairs and not is_kernel:
             self._shortlister = Shortlister(collection, approach, examples)
         self._latest: dict[str, tuple[Sequence[Item], np.ndarray]] = {}
         self._placers: dict[tuple[str, str], Placer] = {}  # by description and method
@@ -84,8 +88,11 @@ class Measurer:
         return max((len(each.pivots) for each in self._placers.values() if each.coordinates), default=0)
 
     @property
-    def is_nystrom(self) -> bool:
-        return len(self._columns) < len(self._examples.items)
+    def region_size(self) -> int:
+        """The more objects, the smaller the regions, so that fitting takes no longer. 0 for just one."""
+        size = len(self._examples.items)
+        wanted = max(int(_LARGEST_REGION**1.5 / size**0.5), _SMALLEST_REGION)
+        return wanted if size > _LARGEST_REGION and self._approach.classifier == "kernel" else 0
 
     @property
     def notes(self) -> list[str]:
@@ -93,8 +100,10 @@ class Measurer:
         notes = [self._descriptions.note]
         if self._descriptions.log_size and SIZE not in self._metrics:
             notes = ["Size did not count, since only the kernel classifier can weigh it against shape."]
-        if self.is_nystrom:
-            notes.append(f"The kernels are a Nystrom approximation on {len(self._columns):,} objects.")
+        if self.pivots and self._approach.method != AUTO:
+            notes.append(f"The collection is large, so distances were measured to {self.pivots} pivots.")
+        if size := self.region_size:
+            notes.append(f"The collection is large, so each object is judged by the {size:,} of its region.")
         elif self._shortlister:
             notes.append("The collection is large, so neighbours come from shortlists, which can miss a few.")
         return notes
@@ -111,9 +120,9 @@ class Measurer:
             "classes." * bool(self.further),
             f"Pairwise distances were measured to {self.pivots} of the objects, whose principal coordinates "
             "(Gower 1966) then placed the rest." * bool(self.pivots),
-            "The kernels were approximated by the Nyström method." * self.is_nystrom,
-            "Neighbours were sought among shortlists from quicker distances."
-            * bool(self._shortlister and not self.is_nystrom),
+            f"Kernels were fitted in overlapping regions of {self.region_size:,} like objects."
+            * bool(self.region_size),
+            "Neighbours were sought among shortlists from quicker distances." * bool(self._shortlister),
         )
 
     @property
@@ -124,10 +133,8 @@ class Measurer:
     def learner(self, progress: Progress) -> Learner:
         items, sample = self._examples.items, self._examples.sample
         if self._approach.classifier == "kernel":
-            distances = self.for_model(items, progress)
-            return partial(
-                KernelRidge, sample, distances, self._columns, further=self.further, check=progress.check
-            )
+            regions = self._regions(progress)
+            return partial(KernelRidge, sample, regions, further=self.further, check=progress.check)
         depth = _LARGE_DEPTH if len(items) > EXACT_OBJECTS else None
         neighbours = {
             method: self.neighbours_of_examples(
@@ -139,17 +146,15 @@ class Measurer:
 
     def for_model(self, rows: Sequence[Item], progress: Progress) -> MethodDistances:
         """The distances that a model judges by."""
-        if self.is_nystrom:
-            return {name: metric(rows, self._columns, progress) for name, metric in self._metrics.items()}
         return {name: self.to_examples(name, rows, progress) for name in self._metrics}
 
     def to_examples(self, name: str, rows: Sequence[Item], progress: Progress) -> np.ndarray:
         """By one method or description. A pair that is on no shortlist is infinitely far apart."""
-        if self._shortlister and name in self.methods:
+        if self._shortlister:
             return self._shortlister.matrix(rows, progress)
         latest, matrix = self._latest.get(name, ((), None))  # the classifier and the parallels ask alike
         if matrix is None or len(latest) != len(rows) or not run_among(rows, latest):
-            self._latest[name] = rows, (matrix := self._metrics[name](rows, EVERY, progress))
+            self._latest[name] = rows, (matrix := self._metrics[name].to(rows, progress))
         return matrix
 
     def neighbours_of_examples(
@@ -190,12 +195,11 @@ class Measurer:
         earlier: Mapping[tuple[str, str], Placer],
         progress: Progress,
     ) -> dict[str, Metric]:
-        """A named method is fitted to all the examples, and auto's only to pivots."""
-        is_auto, metrics = self._approach.method == AUTO, dict[str, Metric]()
-        drawn = cache(lambda: _sample(items, _MOST_PIVOTS) if is_auto else items)
+        metrics: dict[str, Metric] = {}
+        drawn = cache(lambda: _sample(items, _MOST_PIVOTS) if self._by_pivots else items)
         for method, settings in methods.items():
             is_pairwise = not METHODS[method].embedding
-            if is_pairwise and (len(items) <= 2 * self._pivots or not is_auto):
+            if is_pairwise and (len(items) <= 2 * self._pivots or not self._by_pivots):
                 metrics[method] = PairMetric(method, settings, items)
                 continue
             placer = earlier.get((description, method))
@@ -206,13 +210,23 @@ class Measurer:
             metrics[method] = VectorMetric(placer, items, progress)
         return metrics
 
-    @cached_property
-    def _columns(self) -> np.ndarray:
-        size = len(self._examples.items)
-        if self._approach.classifier == "knn" or (size <= _EXACT_KERNEL and not self._shortlister):
-            return np.arange(size)
-        wanted = _FEWEST_COLUMNS if self._shortlister else max(_KERNEL_CELLS // size, _FEWEST_COLUMNS)
-        return np.sort(np.random.default_rng(0).choice(size, wanted, replace=False))
+    def _regions(self, progress: Progress) -> list[Region]:
+        items = self._examples.items
+        if not self.region_size:
+            return [Region.of_all(self.for_model(items, progress))]
+        parts = [
+            self._placers["", name](items, progress) for name in for_parallels(dict.fromkeys(self.methods, 1))
+        ]
+        vectors = np.hstack([each / (np.sqrt(each.var(axis=0).sum()) or 1) for each in parts])
+        vectors = Components.of(vectors[:: len(items) // _SMALLEST_REGION]).scores(vectors, _REGION_AXES)
+
+        def measured(region: tuple[np.ndarray, np.ndarray]) -> Region:
+            return Region(
+                *region, {name: each.among(region[0], progress) for name, each in self._metrics.items()}
+            )
+
+        with serial_blas():
+            return list(in_parallel(measured, divided(vectors, self.region_size), progress))
 
 
 def _sample(items: Sequence[Item], most: int) -> list[Item]:

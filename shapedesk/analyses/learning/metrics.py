@@ -16,13 +16,15 @@ from shapedesk.project.item import Item
 from shapedesk.statistics.kernel import blended, usual_distance
 
 Items = Sequence[Item]
-Columns = np.ndarray | slice  # positions among the examples
-EVERY = slice(None)
 _FOR_UNITS = 32  # examples
 
 
 class Metric(Protocol):
-    def __call__(self, rows: Items, columns: Columns, progress: Progress) -> np.ndarray: ...
+    def to(self, rows: Items, progress: Progress) -> np.ndarray:
+        """From these objects to every example."""
+
+    def among(self, members: np.ndarray, progress: Progress) -> np.ndarray:
+        """Between the examples at these positions."""
 
 
 class PairMetric:
@@ -31,9 +33,11 @@ class PairMetric:
     def __init__(self, method: str, settings: Settings, examples: Items) -> None:
         self._measure, self._examples = partial(distances, Collection(), method, settings), examples
 
-    def __call__(self, rows: Items, columns: Columns, progress: Progress) -> np.ndarray:
-        chosen = [self._examples[at] for at in np.arange(len(self._examples))[columns]]
-        return self._measure(rows, chosen, progress).matrix.astype(np.float32)
+    def to(self, rows: Items, progress: Progress) -> np.ndarray:
+        return self._measure(rows, self._examples, progress).matrix.astype(np.float32)
+
+    def among(self, members: np.ndarray, progress: Progress) -> np.ndarray:
+        return self._measure([self._examples[at] for at in members], None, progress).matrix.astype(np.float32)
 
 
 class VectorMetric:
@@ -46,17 +50,13 @@ class VectorMetric:
         self._place, self._examples, self._centre = place, examples, np.nanmean(vectors, axis=0)
         self._vectors = (vectors - self._centre).astype(np.float32, copy=False)
 
-    def __call__(self, rows: Items, columns: Columns, progress: Progress) -> np.ndarray:
-        across = self._vectors[columns]
-        if run := run_among(rows, self._examples):
-            down = self._vectors[run]
-        else:
-            down = (self._place(rows, progress) - self._centre).astype(np.float32)
-        squares = down @ across.T
-        squares *= -2
-        squares += np.vecdot(across, across)
-        squares += np.vecdot(down, down)[:, None]
-        return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+    def to(self, rows: Items, progress: Progress) -> np.ndarray:
+        run = run_among(rows, self._examples)
+        down = self._vectors[run] if run else (self._place(rows, progress) - self._centre).astype(np.float32)
+        return _euclidean(down, self._vectors)
+
+    def among(self, members: np.ndarray, progress: Progress) -> np.ndarray:
+        return _euclidean(vectors := self._vectors[members], vectors)
 
 
 class DescriptionMetric:
@@ -75,20 +75,38 @@ class DescriptionMetric:
         self._metrics = metrics_on(having)
         some = sample_by_shape([item.outline for item in having], _FOR_UNITS)
         self._units = {
-            name: usual_distance(metric([having[at] for at in some], some, progress))
-            for name, metric in self._metrics.items()
+            name: usual_distance(each.among(some, progress)) for name, each in self._metrics.items()
         }
 
-    def __call__(self, rows: Items, columns: Columns, progress: Progress) -> np.ndarray:
+    def to(self, rows: Items, progress: Progress) -> np.ndarray:
         run = run_among(rows, self._examples)
         shapes = self._shapes[run] if run else list(map(self._described, rows))
-        down, across = np.array(list(map(bool, shapes))), self._has[columns]
+        having, has = list(filter(None, shapes)), np.array(list(map(bool, shapes)))
+        return self._blended(has, self._has, lambda metric: metric.to(having, progress))
+
+    def among(self, members: np.ndarray, progress: Progress) -> np.ndarray:
+        has = self._has[members]
+        return self._blended(
+            has, has, lambda metric: metric.among(self._has.cumsum()[members[has]] - 1, progress)
+        )
+
+    def _blended(
+        self, down: np.ndarray, across: np.ndarray, measure: Callable[[Metric], np.ndarray]
+    ) -> np.ndarray:
         matrix = np.full((len(down), len(across)), np.nan, np.float32)
-        if down.any() and across.any():
-            having, among = list(filter(None, shapes)), (self._has.cumsum() - 1)[columns][across]
-            measured = {name: metric(having, among, progress) for name, metric in self._metrics.items()}
+        if down.any():
+            measured = {name: measure(metric) for name, metric in self._metrics.items()}
             matrix[np.ix_(down, across)] = blended(measured, self._units, dict.fromkeys(measured, 1.0))
         return matrix
+
+
+def _euclidean(down: np.ndarray, across: np.ndarray) -> np.ndarray:
+    """scikit-learn's takes a second to import, and refuses NaN."""
+    squares = down @ across.T
+    squares *= -2
+    squares += np.vecdot(across, across)
+    squares += np.vecdot(down, down)[:, None]
+    return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
 
 
 def run_among(rows: Items, examples: Items) -> slice | None:
