@@ -7,8 +7,8 @@ from scipy.spatial.distance import cdist
 
 from shapedesk.statistics.kernel import KernelRidge
 from shapedesk.statistics.knn import NearestNeighbours
+from shapedesk.statistics.neighbourhoods import Neighbourhood
 from shapedesk.statistics.neighbours import Neighbours
-from shapedesk.statistics.regions import Region
 from shapedesk.statistics.sample import Sample
 
 
@@ -32,4 +32,4 @@ def knn_learner(sample: Sample, **matrices):
 
 
 def kernel_learner(sample: Sample, **matrices):
-    return partial(KernelRidge, sample, [Region.of_all(matrices)])
+    return partial(KernelRidge, sample, [Neighbourhood.of_all(matrices)])

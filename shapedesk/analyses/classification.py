@@ -28,8 +28,9 @@ from shapedesk.statistics.validation import beats_guessing
 from shapedesk.workflows.columns import column_names, labels_in, propose
 
 _CONFIRMED = "confirmed classes"
+GUESSING = "Shape tells these classes apart no better than guessing, so it casts doubt on none."
 _MOST_UPDATED = 3000  # objects, beyond which the window waits to be asked
-DISPUTING = 0.8  # the least confidence in another class that makes a given one look wrong
+_DISPUTING = 0.8  # the least confidence in another class that makes a given one look wrong
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +117,7 @@ class Classification(Result):
             id
             for id in self._checked
             if labels[id] not in (self.predictions[id].label, confirmed.get(id))
-            and self.predictions[id].confidence >= DISPUTING
+            and self.predictions[id].confidence >= _DISPUTING
         ]
         return self._unchanged(ids, project) if self.beats_guessing else []
 

@@ -93,9 +93,12 @@ def doubts(
     output: Annotated[Path | None, output_option("FILE.csv", "Write the whole queue.")] = None,
 ) -> None:
     """List the objects whose class looks wrong, the most doubtful first."""
+    from shapedesk.analyses.classification import GUESSING
     from shapedesk.workflows.export import write_table
 
     result, project = _classified(selection), selection.project
+    if not result.beats_guessing:
+        say(GUESSING)
     header, rows = result.doubts_table(result.disputed(project))
     for row in (header, *rows):
         print(*row[:5], sep="\t")  # without the study, which is said already

@@ -30,9 +30,9 @@ _MOST_DONORS = 160  # the outlines that the prototypes are cut from
 _FOR_SPREAD = 16  # one piece in so many of theirs gives the spread of forms
 # Beside a piece's form, whose spread is 1: the weights of its place, and of its heading if that counts.
 _PLACE, _HEADING = 0.7, 0.7
-_NEAR = 0.02  # a squared distance below which fits are equally good
+_NEAR = 0.005  # a squared distance below which fits are equally good
 # Floors on the spreads of forms and of fits. Where all are alike, a tracing's grain must not be magnified.
-_LEAST_FORM, _LEAST_SPREAD = 0.35, 0.25
+_LEAST_FORM, _LEAST_SPREAD = 0.1, 0.08
 
 
 class _Prototypes(NamedTuple):

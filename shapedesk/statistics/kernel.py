@@ -11,7 +11,7 @@ import numpy as np
 
 from shapedesk.statistics.calibration import fit_weights, log_likelihood, probabilities
 from shapedesk.statistics.classifier import ClassProbabilities, Hyperparameters, MethodDistances
-from shapedesk.statistics.regions import Region
+from shapedesk.statistics.neighbourhoods import Neighbourhood
 from shapedesk.statistics.ridge import fit_ridge
 from shapedesk.statistics.sample import Sample
 
@@ -71,17 +71,22 @@ def blended(
 
 
 class _Regression:
-    """One kernel's fit in one region, to the members that are trained on and have its distances."""
+    """One kernel's fit in one neighbourhood, to the members that are trained on and have its distances."""
 
     def __init__(
-        self, kernel: Kernel, sample: Sample, region: Region, is_trained: np.ndarray, may_lack: bool
+        self,
+        kernel: Kernel,
+        sample: Sample,
+        neighbourhood: Neighbourhood,
+        is_trained: np.ndarray,
+        may_lack: bool,
     ) -> None:
         self._kernel, self._may_lack = kernel, may_lack
-        has = ~np.isnan(region.distances[kernel.methods[-1]].diagonal())
-        self._columns = np.flatnonzero(is_trained[region.members] & has)
-        rows = region.members[self._columns]
+        has = ~np.isnan(neighbourhood.distances[kernel.methods[-1]].diagonal())
+        self._columns = np.flatnonzero(is_trained[neighbourhood.members] & has)
+        rows = neighbourhood.members[self._columns]
         within = {
-            method: region.distances[method][self._columns].take(self._columns, axis=1)
+            method: neighbourhood.distances[method][self._columns].take(self._columns, axis=1)
             for method in kernel.methods
         }
         self.units = {method: usual_distance(each) for method, each in within.items()}
@@ -96,8 +101,8 @@ class _Regression:
             np.add.at(in_block, blocks, targets)
             held_out[in_block[blocks] == self._members] = np.nan
         self.rows, self.held_out = (
-            rows[region.is_core[self._columns]],
-            held_out[region.is_core[self._columns]],
+            rows[neighbourhood.is_core[self._columns]],
+            held_out[neighbourhood.is_core[self._columns]],
         )
 
     def scores(self, distances: MethodDistances) -> np.ndarray:
@@ -123,25 +128,28 @@ class KernelRidge:
     def __init__(
         self,
         sample: Sample,
-        regions: Sequence[Region],
+        neighbourhoods: Sequence[Neighbourhood],
         train: np.ndarray,
         further: Sequence[Kernel] = (),
         check: Callable[[], None] = lambda: None,
     ) -> None:
-        self._sample, self._regions, self._train = sample, regions, train
+        self._sample, self._neighbourhoods, self._train = sample, neighbourhoods, train
         own = [kernel.methods[-1] for kernel in further]
-        main = kernels_for([method for method in regions[0].distances if method not in own])
+        main = kernels_for([method for method in neighbourhoods[0].distances if method not in own])
         self._main, self._kernels = len(main), [*main, *further]
-        is_trained, self._region_of = np.isin(np.arange(len(sample)), train), np.empty(len(sample), int)
-        self._fits: list[list[_Regression]] = []  # by region and kernel
+        is_trained, self._neighbourhood_of = (
+            np.isin(np.arange(len(sample)), train),
+            np.empty(len(sample), int),
+        )
+        self._fits: list[list[_Regression]] = []  # by neighbourhood and kernel
         held_out = np.full((len(self._kernels), len(sample), len(sample.classes)), np.nan)
-        for number, region in enumerate(regions):
-            self._region_of[region.members[region.is_core]] = number
+        for number, neighbourhood in enumerate(neighbourhoods):
+            self._neighbourhood_of[neighbourhood.members[neighbourhood.is_core]] = number
             self._fits.append([])
             for kernel, scores in zip(self._kernels, held_out, strict=True):
                 check()
                 self._fits[-1].append(
-                    fit := _Regression(kernel, sample, region, is_trained, kernel in further)
+                    fit := _Regression(kernel, sample, neighbourhood, is_trained, kernel in further)
                 )
                 scores[fit.rows] = fit.held_out
         self._held_out = held_out[:, train]
@@ -171,11 +179,11 @@ class KernelRidge:
         return self._class_probabilities(self._held_out, choice)
 
     def predict(self, choice: Hyperparameters, rows: np.ndarray) -> np.ndarray:
-        def measured(region: Region, chosen: np.ndarray) -> MethodDistances:
-            places = np.searchsorted(region.members, rows[chosen])
-            return {method: each[places] for method, each in region.distances.items()}
+        def measured(neighbourhood: Neighbourhood, chosen: np.ndarray) -> MethodDistances:
+            places = np.searchsorted(neighbourhood.members, rows[chosen])
+            return {method: each[places] for method, each in neighbourhood.distances.items()}
 
-        answers = self._class_probabilities(self._scores(self._region_of[rows], measured), choice)
+        answers = self._class_probabilities(self._scores(self._neighbourhood_of[rows], measured), choice)
         return answers.pooled(self._sample.views(rows)).predicted
 
     def alternatives(self, rows: np.ndarray) -> list[tuple[Hyperparameters, np.ndarray]]:
@@ -185,22 +193,24 @@ class KernelRidge:
         return [(choice, self.predict(choice, rows)) for choice in choices]
 
     def predict_proba(self, choice: Hyperparameters, distances: MethodDistances) -> ClassProbabilities:
-        """An object is answered for by the region of the example nearest to it."""
+        """An object is answered for by the neighbourhood of the example nearest to it."""
         units = {method: unit for fit in self._fits[0][: self._main] for method, unit in fit.units.items()}
         nearest = blended(distances, units, dict.fromkeys(units, 1.0)).argmin(axis=1)
 
-        def measured(region: Region, chosen: np.ndarray) -> MethodDistances:
-            return {method: each[chosen].take(region.members, axis=1) for method, each in distances.items()}
+        def measured(neighbourhood: Neighbourhood, chosen: np.ndarray) -> MethodDistances:
+            return {
+                method: each[chosen].take(neighbourhood.members, axis=1) for method, each in distances.items()
+            }
 
-        return self._class_probabilities(self._scores(self._region_of[nearest], measured), choice)
+        return self._class_probabilities(self._scores(self._neighbourhood_of[nearest], measured), choice)
 
     def _scores(
-        self, regions: np.ndarray, measured: Callable[[Region, np.ndarray], MethodDistances]
+        self, neighbourhoods: np.ndarray, measured: Callable[[Neighbourhood, np.ndarray], MethodDistances]
     ) -> np.ndarray:
-        """[kernel, object, class], given each object's region and the distances of some to its members."""
-        scores = np.empty((len(self._kernels), len(regions), len(self._sample.classes)))
-        for number in np.unique(regions):
-            distances = measured(self._regions[number], chosen := regions == number)
+        """[kernel, object, class], given each object's neighbourhood and a way to measure to that."""
+        scores = np.empty((len(self._kernels), len(neighbourhoods), len(self._sample.classes)))
+        for number in np.unique(neighbourhoods):
+            distances = measured(self._neighbourhoods[number], chosen := neighbourhoods == number)
             scores[:, chosen] = [fit.scores(distances) for fit in self._fits[number]]
         return scores
 
@@ -220,7 +230,7 @@ class KernelRidge:
         return ClassProbabilities(estimates.argmax(axis=1), estimates)
 
     def _choice(self, weights: np.ndarray, further: np.ndarray, gains: np.ndarray | float) -> Hyperparameters:
-        shares = dict.fromkeys(self._regions[0].distances, 0.0)
+        shares = dict.fromkeys(self._neighbourhoods[0].distances, 0.0)
         of_kernels = np.r_[weights / weights.sum() * further[0], further[1:]] / further.sum()
         for (methods, _), share in zip(self._kernels, of_kernels.tolist(), strict=True):
             for method in methods:

@@ -7,6 +7,9 @@ import numpy as np
 
 from shapedesk.statistics.sample import equal_sized_sets
 
+_MARGIN = 0.75  # the share of the ridge that the kernel's negative eigenvalues must leave
+_POWERS = 12
+
 
 class RidgeFit(NamedTuple):
     """The coefficients of the kernel's columns, and the training rows' held-out values."""
@@ -31,14 +34,25 @@ def fit_ridge(kernel: np.ndarray, targets: np.ndarray, ridges: np.ndarray, block
 def _inverse_root(matrix: np.ndarray, ridge: np.ndarray) -> np.ndarray:
     """R such that R'R is the inverse of the matrix with the ridge added to its diagonal.
 
-    An elastic distance need not give a positive definite kernel. The ridge then grows until it is one.
+    An elastic distance need not give a positive definite kernel. The ridge then grows until it is one by a
+    margin, since a fit that is nearly singular magnifies noise.
     """
     shifted = matrix.copy()
     for doublings in range(64):
         np.fill_diagonal(shifted, matrix.diagonal() + ridge * 2.0**doublings)
         with suppress(np.linalg.LinAlgError):
-            return _inverse_cholesky(shifted, np.zeros_like(matrix))
+            root = _inverse_cholesky(shifted, np.zeros_like(matrix))
+            if _norm(root) ** 2 * ridge.min(initial=1e30) * 2.0**doublings * _MARGIN <= 1:
+                return root
     raise ValueError("The kernel is not finite.")
+
+
+def _norm(matrix: np.ndarray) -> float:
+    """About the largest singular value, by power iteration."""
+    vector = np.cos(np.arange(len(matrix), dtype=matrix.dtype) ** 2)
+    for _ in range(_POWERS):
+        vector = matrix.T @ (matrix @ (vector / (np.linalg.norm(vector) or 1)))
+    return float(np.linalg.norm(vector)) ** 0.5
 
 
 def _inverse_cholesky(matrix: np.ndarray, result: np.ndarray) -> np.ndarray:

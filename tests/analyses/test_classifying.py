@@ -96,14 +96,22 @@ def test_an_overlay_is_coloured_only_where_the_outlines_differ():
 
 @pytest.mark.parametrize(
     ("method", "classifier", "note"),
-    [("auto", None, "region"), ("procrustes", None, "shortlists"), ("procrustes", "kernel", "region")],
+    [
+        ("auto", None, "neighbourhood"),
+        ("procrustes", None, "shortlists"),
+        ("procrustes", "kernel", "neighbourhood"),
+    ],
 )
 def test_a_large_collection_is_approximated_and_says_so(tmp_path, monkeypatch, method, classifier, note):
     new = [replace(item, id=f"new {item.id}", label=None) for item in flowers(32)[30::32]]
     project = project_with(tmp_path, [*flowers(30), *new])
     exact = classify(project, "procrustes").predictions
     monkeypatch.setattr(measuring, "EXACT_OBJECTS", 50)
-    for name, value in {"_LARGEST_REGION": 60, "_SMALLEST_REGION": 50, "_MOST_PIVOTS": 32}.items():
+    for name, value in {
+        "_LARGEST_NEIGHBOURHOOD": 60,
+        "_SMALLEST_NEIGHBOURHOOD": 50,
+        "_MOST_PIVOTS": 32,
+    }.items():
         monkeypatch.setattr(measuring, name, value)
     monkeypatch.setattr("shapedesk.analyses.learning.shortlisting.GUESSES", 4)
     monkeypatch.setattr("shapedesk.analyses.learning.shortlisting._BLOCK_CELLS", 3000)

@@ -10,9 +10,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from shapedesk.core.progress import QUIET
 from shapedesk.statistics.kernel import Kernel, KernelRidge
 from shapedesk.statistics.knn import winners_for_each_k
+from shapedesk.statistics.neighbourhoods import Neighbourhood, divided
 from shapedesk.statistics.neighbours import NOBODY, Neighbours
 from shapedesk.statistics.novelty import Novelty
-from shapedesk.statistics.regions import Region, divided
 from shapedesk.statistics.ridge import fit_ridge
 from shapedesk.statistics.sample import Sample
 from shapedesk.statistics.splits import stratified_splits
@@ -82,9 +82,9 @@ def test_the_closed_form_equals_refitting_without_each_group(regression):
         assert held_out[out] == pytest.approx(reference.predict(kernel[out][:, ~out]))
 
 
-def in_regions(distances, vectors, size):
+def in_neighbourhoods(distances, vectors, size):
     return [
-        Region(members, is_core, {name: each[members][:, members] for name, each in distances.items()})
+        Neighbourhood(members, is_core, {name: each[members][:, members] for name, each in distances.items()})
         for members, is_core in divided(vectors, size)
     ]
 
@@ -92,8 +92,8 @@ def in_regions(distances, vectors, size):
 def with_further(sample, main, further, has, size=1000):
     matrix = between(further)
     matrix[~has], matrix[:, ~has] = np.nan, np.nan
-    regions = in_regions({"main": between(main), "further": matrix}, main, size)
-    return partial(KernelRidge, sample, regions, further=[Kernel(("further",))])
+    neighbourhoods = in_neighbourhoods({"main": between(main), "further": matrix}, main, size)
+    return partial(KernelRidge, sample, neighbourhoods, further=[Kernel(("further",))])
 
 
 @pytest.mark.parametrize("size", [1000, 150])
@@ -143,16 +143,18 @@ def test_guessing_seldom_passes_for_skill():
 
 
 @pytest.mark.parametrize("spread", [0, 1])
-def test_every_object_is_in_the_core_of_one_region(spread):
-    regions = divided(spread * cloud([100] * 5)[0], 60)
-    assert sorted(np.concatenate([members[is_core] for members, is_core in regions])) == list(range(500))
-    assert {len(set(members)) for members, _ in regions} == {60}
+def test_every_object_is_in_the_core_of_one_neighbourhood(spread):
+    neighbourhoods = divided(spread * cloud([100] * 5)[0], 60)
+    assert sorted(np.concatenate([members[is_core] for members, is_core in neighbourhoods])) == list(
+        range(500)
+    )
+    assert {len(set(members)) for members, _ in neighbourhoods} == {60}
 
 
-def test_regions_lose_little():
+def test_neighbourhoods_lose_little():
     points, labels = cloud([12] * 50, spread=0.45, dimensions=6)
     sample, distances = Sample.of(labels), {"only": between(points)}
-    learner = partial(KernelRidge, sample, in_regions(distances, points, 150))
+    learner = partial(KernelRidge, sample, in_neighbourhoods(distances, points, 150))
     assert mean_f1(sample, learner) == pytest.approx(
         mean_f1(sample, kernel_learner(sample, **distances)), abs=0.02
     )
@@ -160,6 +162,14 @@ def test_regions_lose_little():
     choice = (model := learner(train)).choose()
     as_new = model.predict_proba(choice, {"only": distances["only"][test]}).predicted
     assert (as_new == model.predict(choice, test)).all()
+
+
+@pytest.mark.parametrize("negative", [0.0499, 0.0999, 0.7999])
+def test_a_kernel_that_nearly_cancels_the_ridge_does_not_blow_the_fit_up(negative):
+    axes = np.linalg.qr(np.random.default_rng(0).normal(size=(50, 50)))[0]
+    kernel = axes * np.r_[-negative, np.linspace(0.1, 3, 49)] @ axes.T
+    coefficients, _ = fit_ridge(kernel, axes[:, :1].copy(), np.full(50, 0.05), np.arange(50))
+    assert np.linalg.norm(coefficients) < 1.5 / 0.05
 
 
 def test_an_indefinite_kernel_still_classifies():

@@ -29,12 +29,12 @@ from shapedesk.project.item import Item
 from shapedesk.statistics.classifier import Learner, MethodDistances
 from shapedesk.statistics.kernel import Kernel, KernelRidge
 from shapedesk.statistics.knn import NearestNeighbours
+from shapedesk.statistics.neighbourhoods import Neighbourhood, divided
 from shapedesk.statistics.neighbours import Neighbours
-from shapedesk.statistics.regions import Region, divided
 
 EXACT_OBJECTS = 2000  # up to which a named method measures every pair
-_LARGEST_REGION, _SMALLEST_REGION = 3000, 1000  # objects to which one kernel is fitted
-_REGION_AXES = 48
+_LARGEST_NEIGHBOURHOOD, _SMALLEST_NEIGHBOURHOOD = 3000, 1000  # objects to which one kernel is fitted
+_NEIGHBOURHOOD_AXES = 48
 _PAIRS, _FEWEST_PIVOTS, _MOST_PIVOTS = 320_000, 32, 160  # for each of auto's methods
 _OF_DESCRIPTIONS = ("contour-fragments", "srvf-closed")
 _LARGE_DEPTH = 200
@@ -88,11 +88,11 @@ class Measurer:
         return max((len(each.pivots) for each in self._placers.values() if each.coordinates), default=0)
 
     @property
-    def region_size(self) -> int:
-        """The more objects, the smaller the regions, so that fitting takes no longer. 0 for just one."""
+    def neighbourhood_size(self) -> int:
+        """It shrinks as the objects grow many, so that fitting takes no longer. 0 if one holds them all."""
         size = len(self._examples.items)
-        wanted = max(int(_LARGEST_REGION**1.5 / size**0.5), _SMALLEST_REGION)
-        return wanted if size > _LARGEST_REGION and self._approach.classifier == "kernel" else 0
+        wanted = max(int(_LARGEST_NEIGHBOURHOOD**1.5 / size**0.5), _SMALLEST_NEIGHBOURHOOD)
+        return wanted if size > _LARGEST_NEIGHBOURHOOD and self._approach.classifier == "kernel" else 0
 
     @property
     def notes(self) -> list[str]:
@@ -102,8 +102,10 @@ class Measurer:
             notes = ["Size did not count, since only the kernel classifier can weigh it against shape."]
         if self.pivots and self._approach.method != AUTO:
             notes.append(f"The collection is large, so distances were measured to {self.pivots} pivots.")
-        if size := self.region_size:
-            notes.append(f"The collection is large, so each object is judged by the {size:,} of its region.")
+        if size := self.neighbourhood_size:
+            notes.append(
+                f"The collection is large, so each object is judged by the {size:,} of its neighbourhood."
+            )
         elif self._shortlister:
             notes.append("The collection is large, so neighbours come from shortlists, which can miss a few.")
         return notes
@@ -120,8 +122,8 @@ class Measurer:
             "classes." * bool(self.further),
             f"Pairwise distances were measured to {self.pivots} of the objects, whose principal coordinates "
             "(Gower 1966) then placed the rest." * bool(self.pivots),
-            f"Kernels were fitted in overlapping regions of {self.region_size:,} like objects."
-            * bool(self.region_size),
+            f"Kernels were fitted in overlapping neighbourhoods of {self.neighbourhood_size:,} like objects."
+            * bool(self.neighbourhood_size),
             "Neighbours were sought among shortlists from quicker distances." * bool(self._shortlister),
         )
 
@@ -133,8 +135,8 @@ class Measurer:
     def learner(self, progress: Progress) -> Learner:
         items, sample = self._examples.items, self._examples.sample
         if self._approach.classifier == "kernel":
-            regions = self._regions(progress)
-            return partial(KernelRidge, sample, regions, further=self.further, check=progress.check)
+            neighbourhoods = self._neighbourhoods(progress)
+            return partial(KernelRidge, sample, neighbourhoods, further=self.further, check=progress.check)
         depth = _LARGE_DEPTH if len(items) > EXACT_OBJECTS else None
         neighbours = {
             method: self.neighbours_of_examples(
@@ -210,23 +212,26 @@ class Measurer:
             metrics[method] = VectorMetric(placer, items, progress)
         return metrics
 
-    def _regions(self, progress: Progress) -> list[Region]:
+    def _neighbourhoods(self, progress: Progress) -> list[Neighbourhood]:
         items = self._examples.items
-        if not self.region_size:
-            return [Region.of_all(self.for_model(items, progress))]
+        if not self.neighbourhood_size:
+            return [Neighbourhood.of_all(self.for_model(items, progress))]
         parts = [
             self._placers["", name](items, progress) for name in for_parallels(dict.fromkeys(self.methods, 1))
         ]
         vectors = np.hstack([each / (np.sqrt(each.var(axis=0).sum()) or 1) for each in parts])
-        vectors = Components.of(vectors[:: len(items) // _SMALLEST_REGION]).scores(vectors, _REGION_AXES)
+        vectors = Components.of(vectors[:: len(items) // _SMALLEST_NEIGHBOURHOOD]).scores(
+            vectors, _NEIGHBOURHOOD_AXES
+        )
 
-        def measured(region: tuple[np.ndarray, np.ndarray]) -> Region:
-            return Region(
-                *region, {name: each.among(region[0], progress) for name, each in self._metrics.items()}
+        def measured(neighbourhood: tuple[np.ndarray, np.ndarray]) -> Neighbourhood:
+            return Neighbourhood(
+                *neighbourhood,
+                {name: each.among(neighbourhood[0], progress) for name, each in self._metrics.items()},
             )
 
         with serial_blas():
-            return list(in_parallel(measured, divided(vectors, self.region_size), progress))
+            return list(in_parallel(measured, divided(vectors, self.neighbourhood_size), progress))
 
 
 def _sample(items: Sequence[Item], most: int) -> list[Item]:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QTabBar, QWidget
 
 from shapedesk.analyses.answers import caution, percent
-from shapedesk.analyses.classification import Classification
+from shapedesk.analyses.classification import GUESSING, Classification
 from shapedesk.analyses.learning.prediction import CONFIDENT
 from shapedesk.gui.basics import STRETCH, button, column, frame, label, row
 from shapedesk.gui.document import Document
@@ -22,7 +22,7 @@ _QUEUES = (
     ),
     (
         "Class looks wrong",
-        "Their shape points to another class. Most doubtful first.",
+        "Their shape points clearly to another class. Most doubtful first.",
         "No class looks wrong.",
     ),
     ("All", "One that has a class is predicted without itself and its other views.", ""),
@@ -74,7 +74,8 @@ class Queues(QWidget):
         gallery.show_ids(ids)
         if ids and not gallery.selected:
             self.go_to(ids[min(place, len(ids) - 1)])
-        self._about.setText(_QUEUES[queue][1 if ids else 2])
+        is_blind = queue == DISPUTED and result.reliability and not result.beats_guessing
+        self._about.setText(GUESSING if is_blind else _QUEUES[queue][1 if ids else 2])
         self._bulk.setVisible(queue == WAITING)
         self._count_confident()
 

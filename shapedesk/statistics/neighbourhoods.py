@@ -1,4 +1,4 @@
-"""Divide a large collection into overlapping regions of like objects, each small enough for an exact fit.
+"""Divide a large collection into overlapping neighbourhoods, each small enough for an exact fit.
 
 A low-rank approximation of the kernel would lose the fine differences that tell small classes apart.
 """
@@ -9,33 +9,33 @@ import numpy as np
 
 from shapedesk.statistics.classifier import MethodDistances
 
-_CORE_SHARE = 0.75  # at most, of a region's members. The rest are the nearest objects round about
+_CORE_SHARE = 0.75  # at most, of a neighbourhood's members. The rest are the nearest objects round about
 _LEAST_SIDE = 0.3  # of the objects that are being divided
 _ROUNDS = 10
 
 
-class Region(NamedTuple):
-    """Every object is in the core of just one region, which answers for it."""
+class Neighbourhood(NamedTuple):
+    """Every object is in the core of just one neighbourhood, which answers for it."""
 
     members: np.ndarray  # rows of the sample, in order
     is_core: np.ndarray  # for each member
     distances: MethodDistances  # among the members
 
     @classmethod
-    def of_all(cls, distances: MethodDistances) -> "Region":
+    def of_all(cls, distances: MethodDistances) -> "Neighbourhood":
         size = len(next(iter(distances.values())))
         return cls(np.arange(size), np.ones(size, bool), distances)
 
 
 def divided(vectors: np.ndarray, size: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The `members` and `is_core` of regions of `size` objects."""
-    regions, squares = [], np.vecdot(vectors, vectors)
+    """The `members` and `is_core` of neighbourhoods of `size` objects."""
+    neighbourhoods, squares = [], np.vecdot(vectors, vectors)
     for core in _cores(vectors, np.arange(len(vectors)), int(_CORE_SHARE * size)):
         gaps = (squares[core, None] - 2 * vectors[core] @ vectors.T).min(axis=0) + squares
         gaps[core] = -np.inf
         members = np.sort(np.argsort(gaps, kind="stable")[:size])
-        regions.append((members, np.isin(members, core)))
-    return regions
+        neighbourhoods.append((members, np.isin(members, core)))
+    return neighbourhoods
 
 
 def _cores(vectors: np.ndarray, rows: np.ndarray, most: int) -> list[np.ndarray]:
