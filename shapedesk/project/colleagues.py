@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from shapedesk.project.edit import Collection
-from shapedesk.project.fields import OUTLINE, fields_of
+from shapedesk.project.fields import OUTLINE, fields_of, text_of
 from shapedesk.project.history import stamps_of
 from shapedesk.project.item import Item, Photo
 from shapedesk.project.merge import Merge
@@ -48,6 +48,9 @@ def merge_collections(
                 mine.bases,
             ):
                 merge.offer(source, same, fields_of(mine, same))
+            now = merge.items[mine.id]
+            if same.silhouette and not now.silhouette and text_of(now, OUTLINE) == text_of(same, OUTLINE):
+                merge.note(mine.id, {"silhouette": same.silhouette})
             continue
         id = item.id
         while id in merge.items:
@@ -58,6 +61,12 @@ def merge_collections(
         else:
             merge.add(new, restore)
     return merge
+
+
+def is_copy(ours: Collection, theirs: Collection) -> bool:
+    """Whether two projects have an object in common."""
+    shared = ours.items.keys() & theirs.items.keys()
+    return any(_is_same_object(ours.items[id], theirs.items[id], {}) for id in shared)
 
 
 def _without_prefix(id: str) -> str:

@@ -93,7 +93,11 @@ def describe(item: Item, field: str) -> str:
         width, height = np.ptp(item.outline.points, axis=0)
         return f"{len(item.outline.points):,} points in {width:.4g} × {height:.4g}"
     if field == SCALE and item.scale:
-        return f"{item.scale:.6g} {item.unit} a {'pixel' if item.photo else 'unit of x and y'}"
+        height, step = (
+            np.ptp(item.outline.points[:, 1]) * item.scale,
+            "pixel" if item.photo else "unit of x and y",
+        )
+        return f"{item.scale:.6g} {item.unit} a {step} ({height:.4g} {item.unit} high)"
     return text_of(item, field) or (_FIELDS[field].if_empty if field in _FIELDS else "")
 
 

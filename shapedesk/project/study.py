@@ -1,6 +1,7 @@
 """A study: which objects are asked about, with which classes, blocks and method. Projects keep them."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
@@ -8,10 +9,12 @@ from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import folded, listed, natural_order, some
 from shapedesk.methods.registry import AUTO
 from shapedesk.project.edit import Edit
+from shapedesk.project.fields import digest
 from shapedesk.project.project import Project
 
 # The settings. The column that keeps objects together is the whole project's, since leaving it out flatters.
 CURRENT, SAVED, GROUP_BY = "study", "studies", "group_by"
+_FORMER = "former_studies"  # the digests of those deleted or replaced, which no merge brings back
 OPERATORS = {
     "=": "is",
     "!=": "is not",
@@ -114,10 +117,43 @@ def save_study(project: Project, study: Study, name: str) -> Edit:
     others = {
         each: old for each, old in project.settings.get(SAVED, {}).items() if folded(each) != folded(name)
     }
-    return Edit(f"Save the study {name}", settings={SAVED: {**others, name: kept}})
+    return Edit(f"Save the study {name}", settings=_saving(project.settings, {**others, name: kept}))
 
 
 def delete_study(project: Project, name: str) -> Edit:
     name = study_named(project, name).name
     others = {each: study for each, study in project.settings[SAVED].items() if each != name}
-    return Edit(f"Delete the study {name}", settings={SAVED: others or None})
+    return Edit(f"Delete the study {name}", settings=_saving(project.settings, others))
+
+
+def merge_studies(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The settings that take in another copy's saved studies, and the names that those have here.
+
+    Theirs replaces one that only they have changed. If both have, it comes in under another name.
+    """
+    saved, names, renamed = dict(ours.get(SAVED, {})), [], []
+    seen = {*ours.get(_FORMER, ()), *map(_digest, saved.values())}
+    for name, study in theirs.get(SAVED, {}).items():
+        if _digest(study) in seen:
+            continue
+        while mine := next((each for each in saved if folded(each) == folded(name)), None):
+            if _digest(saved[mine]) in theirs.get(_FORMER, ()):
+                del saved[mine]
+            else:
+                name += " (colleague)"
+                renamed.append(study)
+        saved[name] = {**study, "name": name}
+        names.append(name)
+    return _saving(ours, saved, renamed) if names else {}, names
+
+
+def _saving(
+    settings: Mapping[str, Any], saved: Mapping[str, Any], also_gone: Iterable[Any] = ()
+) -> dict[str, Any]:
+    """The settings by which these are the saved studies."""
+    held = {*settings.get(_FORMER, ()), *map(_digest, [*settings.get(SAVED, {}).values(), *also_gone])}
+    return {SAVED: saved or None, _FORMER: sorted(held - set(map(_digest, saved.values()))) or None}
+
+
+def _digest(study: Mapping[str, Any]) -> str:
+    return digest(json.dumps(Study.from_json(study).as_json(), sort_keys=True))

@@ -1,22 +1,25 @@
 """Take a colleague's work back in, from their project or their pack."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET
-from shapedesk.core.wording import count, some
+from shapedesk.core.wording import count, listed, some
 from shapedesk.formats.record import check_count
-from shapedesk.project.colleagues import merge_collections
+from shapedesk.project.colleagues import is_copy, merge_collections
 from shapedesk.project.edit import Edit, applied
 from shapedesk.project.item import Item, Photo
 from shapedesk.project.merge import Merge
 from shapedesk.project.project import Project
+from shapedesk.project.study import merge_studies
 from shapedesk.workflows.correcting.numbers import align, take_numbers
 from shapedesk.workflows.importing.copies import link_copies, remarks_on_copies
 from shapedesk.workflows.importing.page_notes import notes_in
 from shapedesk.workflows.importing.report import ImportReport
-from shapedesk.workflows.packing import Pack, is_pack
+from shapedesk.workflows.packing import Pack, is_pack, read_pack
 
 
 @dataclass
@@ -61,6 +64,11 @@ def plan_merge(project: Project, path: Path, restore: bool = False) -> MergeRepo
     check_count(len(merge.items), path)
     merge.settings |= notes_in(theirs.settings) | notes_in(project.settings)
     report = MergeReport(merge, fetch=fetch, renumbered=renumbered)
+    settings, studies = merge_studies(project.settings, theirs.settings)
+    merge.settings |= settings
+    if studies:
+        names = listed([f"“{name}”" for name in studies])
+        report.remarks.append(f"Their saved {'studies' if studies[1:] else 'study'} {names} came too.")
     if renumbered:
         moves = some([f"{id} as {item.id}" for id, item in renumbered.items()], 20)
         report.remarks.append(f"They renumbered {moves}. Each number that is free here is taken over.")
@@ -69,3 +77,15 @@ def plan_merge(project: Project, path: Path, restore: bool = False) -> MergeRepo
     ]:
         report.remarks.append(f"They removed {count(len(gone), 'object')} that you keep: {some(gone, 20)}.")
     return report
+
+
+def own_copy(pack: Path, opened: Project | None, others: Iterable[Path]) -> Path | None:
+    """The project that a pack is another copy of: the open one, or else a namesake among the others."""
+    theirs = read_pack(pack)
+    if opened and is_copy(opened.collection, theirs.collection):
+        return opened.path
+    for path in others:
+        with suppress(ShapedeskError):
+            if path.name == theirs.path.name and is_copy(Project.read(path).collection, theirs.collection):
+                return path
+    return None
