@@ -81,7 +81,7 @@ class Clusters(Result):
         return self.captioned(
             replace(sheet, probe=probe),
             lambda: (["id", "group"], self._names(groups).items()),
-            f"{self.linkage.capitalize()} linkage of the {self.method} distances, cut into "
+            f"{self.linkage.capitalize()} linkage of the {METHODS[self.method].term}, cut into "
             f"{count(len(members), 'group')}, each shown by its most central member. "
             f"The clearest cut makes {self.suggested}. A tree can be cut even if there are no real groups.",
         )

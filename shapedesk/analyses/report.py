@@ -22,11 +22,12 @@ from shapedesk.analyses.framework.selection import Selection, StudyOptions, sele
 from shapedesk.analyses.framework.shapes import Purpose
 from shapedesk.analyses.means import mean_shapes
 from shapedesk.analyses.registry import ANALYSES
+from shapedesk.analyses.size_table import size_table
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.parameters import Domain
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, listed, sentences
-from shapedesk.extraction.recipe import Recipe
+from shapedesk.extraction.recipe import Mode, Recipe
 from shapedesk.figures.chart import Table
 from shapedesk.figures.web_page import Tile, WebPage
 from shapedesk.formats.spreadsheets import csv_line
@@ -91,6 +92,10 @@ def write_report(
     page.paragraph(_census(selection))
     with suppress(ShapedeskError):  # the section on means then says why there are none
         page.tiles(_examples(selection, progress))
+    if sizes := size_table(selection, progress):
+        page.heading("Sizes")
+        page.paragraph(sizes.caption)
+        page.table(sizes.header, sizes.rows)
 
     results = []
     for name, entry in ANALYSES.items():
@@ -115,7 +120,9 @@ def methods_paragraphs(selection: Selection, results: Sequence[Result]) -> list[
     """Prose on the material, on each distance that was used, and on each result."""
     items, study = selection.items.values(), selection.study
     traced, checked = sum(not item.source for item in items), sum(item.accepted for item in items)
-    vessels = sum(Recipe.from_json(item.recipe).vessel for item in items)
+    recipes = [Recipe.from_json(item.recipe) for item in items]
+    vessels, corrected = sum(each.vessel for each in recipes), sum(each.has_hand_work for each in recipes)
+    learned = sum(each.mode == Mode.LEARNED for each in recipes)
     origins = {"traced from images": traced, "imported as coordinates": len(items) - traced}
     material = sentences(
         f"Outlines were analysed with shapedesk {__version__}, whose methods follow Salili-James et al. "
@@ -125,7 +132,10 @@ def methods_paragraphs(selection: Selection, results: Sequence[Result]) -> list[
         "The material was {}.".format(
             listed([f"{count(n, 'outline')} {how}" for how, n in origins.items() if n])
         ),
+        f"In {learned:,} of them, the object was found by the SAM 2.1 model (Ravi et al. 2024)."
+        * bool(learned),
         f"In {vessels:,} of them, handles were removed and the vessel was made symmetric." * bool(vessels),
+        f"Corrections were made by hand to {count(corrected, 'outline')}." * bool(corrected),
         f"{count(checked, 'outline')} passed a visual check." * bool(checked),
         f"The classes were the catalogue's values of {study.label_column}." * bool(study.label_column),
         "Each section with a lip was represented by its rim, as one open curve along both faces."

@@ -22,6 +22,8 @@ REFERENCES = {
     "image registration with uncertainty. SIAM Journal on Imaging Sciences 10, 782–807",
     "Nadeau and Bengio 2003": "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. "
     "Machine Learning 52, 239–281",
+    "Ravi et al. 2024": "Ravi, N. et al. (2024). SAM 2: Segment Anything in Images and Videos. "
+    "arXiv:2408.00714",
     "Rousseeuw 1987": "Rousseeuw, P. J. (1987). Silhouettes: a graphical aid to the interpretation and "
     "validation of cluster analysis. Journal of Computational and Applied Mathematics 20, 53–65",
     "Saitou and Nei 1987": "Saitou, N. and Nei, M. (1987). The neighbor-joining method: a new method for "

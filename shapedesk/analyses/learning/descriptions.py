@@ -43,9 +43,9 @@ class Descriptions:
         source = f"a positive number for {column}" if column else "a scale in a known unit"
         if (having := sum(item.id in sizes for item in examples)) < _FEWEST:
             raise ShapedeskError(
-                f"Size cannot count: that takes {_FEWEST} objects with a class and {source}, and there are "
-                f"{having or 'none'}. Sizes in pixels are never used. Give the objects a scale, or take "
-                "their sizes from a column of numbers."
+                f"Size cannot count: that takes {_FEWEST} objects with a class and {source}, and there "
+                f"{'is' if having == 1 else 'are'} {having or 'none'}. Sizes in pixels are never used. "
+                "Give the objects a scale, or take their sizes from a column of numbers."
             )
         lacking = sum(item.whole and id not in sizes for id, item in selection.items.items())
         note = f"Classified by shape alone, for lack of {source}: {count(lacking, 'object')}." * bool(lacking)
