@@ -42,13 +42,15 @@ def tell(parent: QWidget, text: str, details: Sequence[str] = (), is_problem: bo
     return box
 
 
-def offer(parent: QWidget, text: str, choices: Mapping[str, Callable[[], object]]) -> None:
+def offer(
+    parent: QWidget, text: str, choices: Mapping[str, Callable[[], object]], refusal: str = "Cancel"
+) -> None:
     box = _box(parent, text, QMessageBox.Icon.Question)
     for verb, act in choices.items():
         box.addButton(menu_text(verb), QMessageBox.ButtonRole.AcceptRole).clicked.connect(
             lambda _, act=act: act()
         )
-    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.addButton(QMessageBox.StandardButton.Cancel).setText(refusal)
     box.open()
 
 
@@ -62,8 +64,11 @@ def ask_text(
     dialog.show_with(column(label(question, wrap=True), answer))
 
 
-def ask_folder(parent: QWidget, title: str, on_chosen: Callable[[Path], object]) -> None:
-    dialog = _file_dialog(parent, title, lambda paths: on_chosen(paths[0]))
+def ask_folder(
+    parent: QWidget, title: str, on_chosen: Callable[[Path], object], to_save: bool = False
+) -> None:
+    """The next dialog starts beside the folder, or in it if it is one `to_save` in."""
+    dialog = _file_dialog(parent, title, lambda paths: on_chosen(paths[0]), to_save)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
     dialog.open()
@@ -98,13 +103,15 @@ def _box(parent: QWidget, text: str, kind: QMessageBox.Icon) -> QMessageBox:
     return box
 
 
-def _file_dialog(parent: QWidget, title: str, on_chosen: Callable[[list[Path]], object]) -> QFileDialog:
+def _file_dialog(
+    parent: QWidget, title: str, on_chosen: Callable[[list[Path]], object], goes_in: bool = False
+) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(preferences().value("folder", str(Path.home()))))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def chosen() -> None:
         paths = [Path(name) for name in dialog.selectedFiles()]
-        preferences().setValue("folder", str(paths[0].parent))
+        preferences().setValue("folder", str(paths[0] if goes_in else paths[0].parent))
         on_chosen(paths)
 
     dialog.accepted.connect(chosen)

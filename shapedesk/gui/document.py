@@ -38,6 +38,7 @@ class Document(QObject):
     selection_changed = Signal()
     classified = Signal()  # `classification` is another
     editor_requested = Signal()
+    tool_requested = Signal(str)  # of the editor, by its name
     page_requested = Signal(str)
     analysis_requested = Signal(str)  # by its command
     folder_requested = Signal()  # the user wants to import a folder
@@ -110,7 +111,7 @@ class Document(QObject):
 
     def edit_and_say(self, edit: Edit) -> None:
         if self.edit(edit):
-            self.said.emit(f"{edit.title}. " + local_keys("Ctrl+Z takes it back."))
+            self.said.emit(f"{edit.when_done} " + local_keys("Ctrl+Z takes it back."))
 
     def run(
         self,

@@ -1,5 +1,6 @@
 """Pack a project, merge a colleague's, and find photographs that have gone missing."""
 
+from datetime import datetime
 from pathlib import Path
 
 from shapedesk.core.progress import Progress
@@ -21,6 +22,10 @@ def ask_to_pack(workspace: Workspace) -> None:
     def start(path: Path) -> None:
         def done(lacking: list[str]) -> None:
             document.said.emit(f"Saved {path}")
+            workspace.report_banner.say(
+                f"Send {path.name} to your colleague, who opens it with “Open a project”. You can go on "
+                "working. Open the pack that comes back in the same way, to merge it."
+            )
             if lacking:
                 tell(
                     workspace,
@@ -30,7 +35,16 @@ def ask_to_pack(workspace: Workspace) -> None:
 
         document.run("pack", lambda project, progress: pack(project, path, progress), done, "Packing")
 
-    ask_save(workspace, "Pack for a colleague", document.project.path.stem, {".zip": "Packed project"}, start)
+    # Dated, so that it is not taken for the one that came, or for the last round's.
+    name = f"{document.project.path.stem} {datetime.now():%Y-%m-%d %H%M}"
+    ask_save(workspace, "Pack for a colleague", name, {".zip": "Packed project"}, start)
+
+
+def say_unpacked(workspace: Workspace) -> None:
+    workspace.report_banner.say(
+        f"Your work is kept in {workspace.document.project.path}, and not in the zip file. "
+        "To send it back, choose “Pack for a colleague” in the File menu."
+    )
 
 
 def ask_to_save_copy(workspace: Workspace) -> None:
@@ -64,6 +78,7 @@ def merge(workspace: Workspace, path: Path) -> None:
             store(workspace, report)
             return
         dialog = ChangesDialog(workspace, f"Merge {path.name}", report, lists_additions=True)
+        dialog.changes.model.name_sides("Yours", "Theirs")
         dialog.accepted.connect(lambda: store(workspace, dialog.changes.settle()))
 
     workspace.document.run("merge", work, show, "Comparing the projects")

@@ -19,7 +19,7 @@ from shapedesk.gui.job_bar import JobBar
 from shapedesk.gui.jobs import Jobs, Request
 from shapedesk.gui.menus import build_menus
 from shapedesk.gui.page_registry import page_class
-from shapedesk.gui.preferences import preferences, remember_project
+from shapedesk.gui.preferences import preferences, recent_projects, remember_project
 from shapedesk.gui.theme import application_icon
 from shapedesk.gui.welcome import Welcome
 from shapedesk.gui.workspace import Workspace
@@ -93,7 +93,36 @@ class Window(QMainWindow):
             ImportFlow(self, self.jobs, lambda: self.workspace, show, paths).start()
 
     def open_project(self, path: Path) -> None:
-        self._open(partial(open_or_unpack, path), f"Opening {path.name}")
+        """A pack of a project that the user has is offered for merging, lest their work be left behind."""
+        title = f"Opening {path.name}"
+        if not is_pack(path):
+            self._open(partial(open_or_unpack, path), title)
+            return
+        opened, recent = self.document.project if self.document else None, recent_projects()
+
+        def look(progress: Progress) -> Path | None:
+            from shapedesk.workflows.merging import own_copy
+
+            return own_copy(path, opened, recent)
+
+        def unpack() -> None:
+            self._open(partial(open_or_unpack, path), title, sharing.say_unpacked)
+
+        def merge_into(own: Path) -> None:
+            if self.workspace and self.workspace.document.project.path == own:
+                sharing.merge(self.workspace, path)
+            else:
+                self._open(partial(open_or_unpack, own), title, partial(sharing.merge, path=path))
+
+        def ask(own: Path) -> None:
+            text = (
+                f"{path.name} is another copy of your project {own}.\n\n"
+                "Merging brings its changes into yours, and lists them first. "
+                "Opened by itself, it has none of your work since it was last exchanged."
+            )
+            offer(self, text, {"Merge it into mine": partial(merge_into, own), "Open it by itself": unpack})
+
+        self.jobs.start(Request("open", look, lambda own: ask(own) if own else unpack(), title))
 
     def open_sample(self, sections: bool = False) -> None:
         def build(progress: Progress) -> Project:
@@ -157,18 +186,23 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         self.bring([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
-    def _open(self, work: Callable[[Progress], Project], title: str) -> None:
+    def _open(
+        self,
+        work: Callable[[Progress], Project],
+        title: str,
+        then: Callable[[Workspace], object] | None = None,
+    ) -> None:
         def prepared_work(progress: Progress) -> Project:
             page_class("Collection")  # whose code would otherwise be loaded on the window's thread
             return work(progress)
 
+        def show(project: Project) -> None:
+            self.show_project(project)
+            if then and self.workspace:
+                then(self.workspace)
+
         self.jobs.start(
-            Request(
-                "open",
-                prepared_work,
-                lambda project: self.leave_project(lambda: self.show_project(project)),
-                title,
-            )
+            Request("open", prepared_work, lambda project: self.leave_project(partial(show, project)), title)
         )
 
     def _show_notice(self, notice: Notice) -> None:

@@ -64,6 +64,7 @@ class Workspace(QWidget):
         )
 
         document.editor_requested.connect(partial(self._go_to, "Outline"))
+        document.tool_requested.connect(self._take_tool)
         document.page_requested.connect(self.show_page)
         document.analysis_requested.connect(self.show_analysis)
         self.show_page("Collection")
@@ -90,6 +91,10 @@ class Workspace(QWidget):
     def show_analysis(self, name: str) -> None:
         page: Any = self.show_page(ANALYSES[name].page)
         page.show_analysis(name)
+
+    def _take_tool(self, name: str) -> None:
+        page: Any = self.show_page("Outline")
+        page.toolbox.take(page.toolbox.tools[name])
 
     def _go_to(self, name: str) -> None:
         """A page that is asked for while the pages' code is still being loaded comes once it is."""

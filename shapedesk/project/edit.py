@@ -66,6 +66,11 @@ class Edit:
     expected: Mapping[str, int] = field(default_factory=dict)
     tombstones: Values = field(default_factory=dict)
 
+    @property
+    def when_done(self) -> str:
+        """A sentence that says it was made. The title alone would read as an instruction."""
+        return f"Done: {self.title[:1].lower()}{self.title[1:]}."
+
     @classmethod
     def of(cls, title: str, ids: Iterable[str], **values: Any) -> "Edit":
         """Make an edit that gives several objects the same values.

@@ -91,9 +91,12 @@ def ask_for_report(parent: QWidget, document: Document) -> None:
             parent,
             f"The report is in {page}.",
             {"Open it": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(page))},
+            "Close",
         )
 
-    _unless_slow(parent, document, lambda: ask_folder(parent, "Choose a folder for the report", write))
+    _unless_slow(
+        parent, document, lambda: ask_folder(parent, "Choose a folder for the report", write, to_save=True)
+    )
 
 
 def _unless_slow(parent: QWidget, document: Document, go_on: Callable[[], object]) -> None:

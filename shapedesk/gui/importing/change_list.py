@@ -39,6 +39,11 @@ class ChangeModel(QAbstractTableModel):
         super().__init__(parent)
         self.lines: list[ReportLine] = []
         self.ticked: set[int] = set()
+        self._titles = [each.capitalize() for each in HEADER]
+
+    def name_sides(self, old: str, new: str) -> None:
+        self._titles[_NOW], self._titles[_NEW] = old, new
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, _NOW, _NEW)
 
     def show(self, lines: list[ReportLine], ticked: set[int]) -> None:
         self.beginResetModel()
@@ -53,7 +58,7 @@ class ChangeModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         is_title = role == _ROLE.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return HEADER[section].capitalize() if is_title else None
+        return self._titles[section] if is_title else None
 
     def flags(self, index: Any) -> Qt.ItemFlag:
         is_choice = index.column() == _OUTCOME and self.lines[index.row()].outcome in _OUTCOMES

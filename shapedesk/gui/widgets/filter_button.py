@@ -36,7 +36,7 @@ class FilterButton(QPushButton):
         super().__init__(icon("filter-outline"), "")
         self.setCheckable(True)
         self._unfiltered = unfiltered
-        self.clicked.connect(lambda: FilterDialog(self, document.project))
+        self.clicked.connect(lambda: FilterDialog(self, document.project, document.selection))
         self.show_conditions(())
 
     def show_conditions(self, conditions: Sequence[Condition], passing: int | None = None) -> None:
@@ -53,7 +53,7 @@ class FilterButton(QPushButton):
 
 
 class FilterDialog(Dialog):
-    def __init__(self, owner: FilterButton, project: Project) -> None:
+    def __init__(self, owner: FilterButton, project: Project, selected: Sequence[str] = ()) -> None:
         super().__init__(owner, "Filter the objects", "Apply")
         self._owner, self._project, self.lines = owner, project, list[ConditionLine]()
         self._rows, self.problem = column(), label(role="warning", wrap=True)
@@ -65,6 +65,9 @@ class FilterDialog(Dialog):
             button("No filter", lambda: self._apply([])),
             STRETCH,
         )
+        if len(selected) > 1:
+            only = [Condition("id", "=", tuple(selected))]
+            more.insertWidget(1, button(f"Only the {len(selected):,} selected", lambda: self._apply(only)))
         self.show_with(
             column(label("Take only the objects whose", "heading"), self._rows, more, self.problem, STRETCH)
         )

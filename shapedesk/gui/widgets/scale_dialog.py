@@ -92,7 +92,7 @@ class ScaleDialog(Dialog):
         def work(project: Project, _: Progress) -> tuple[str, list[str]]:
             edit, problems = scale_by_column(project, *asked)
             project.apply(edit)
-            return f"{edit.title}.", problems
+            return edit.when_done, problems
 
         def report(outcome: tuple[str, list[str]]) -> None:
             summary, problems = outcome

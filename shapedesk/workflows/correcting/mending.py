@@ -14,12 +14,11 @@ from shapedesk.extraction.learned.network import installed_network
 from shapedesk.extraction.learned.sight import SMALL
 from shapedesk.extraction.picture import Picture
 from shapedesk.extraction.recipe import Mode, Recipe
-from shapedesk.extraction.result import POOR_QUALITY
 from shapedesk.formats.images import read_image
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.correcting.batch import BatchPlan, BatchResult, run_batch
-from shapedesk.workflows.correcting.review import awaits_review
+from shapedesk.workflows.correcting.review import is_doubtful
 from shapedesk.workflows.tracing import recipe_of
 
 _GLANCE = 500  # pixels along a picture, which are enough to tell a photograph from a drawing
@@ -29,9 +28,9 @@ def poor_outlines(items: Iterable[Item]) -> list[Item]:
     """The poor outlines that were traced without the model, and that nobody has reviewed or worked on."""
     poor = []
     for item in items:
-        if item.quality is not None and item.quality < POOR_QUALITY and item.traced_from:
+        if is_doubtful(item) and item.traced_from:
             with suppress(ShapedeskError):
-                poor += [item] if awaits_review(item) and is_open(recipe_of(item)) else []
+                poor += [item] if is_open(recipe_of(item)) else []
     return poor
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count
+from shapedesk.extraction.result import POOR_QUALITY
 from shapedesk.geometry.oddness import ODD, oddness, review_rank
 from shapedesk.project.edit import Edit, Values
 from shapedesk.project.item import Item, Part, Review, Status
@@ -32,6 +33,11 @@ def reasons_for(item: Item, odd: Mapping[str, float]) -> tuple[str, ...]:
 def awaits_review(item: Item) -> bool:
     """Whether nobody has marked an object. A section's part is found by the program, so it is no mark."""
     return item.review == Review.UNREVIEWED and item.included and (bool(item.section) or not item.fragment)
+
+
+def is_doubtful(item: Item) -> bool:
+    """Whether an outline is poor, and nobody has marked it."""
+    return item.quality is not None and item.quality < POOR_QUALITY and awaits_review(item)
 
 
 def worst_first(items: Iterable[Item], odd: Mapping[str, float]) -> list[Item]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
@@ -10,7 +11,9 @@ from shapedesk.core.wording import count
 from shapedesk.gui.basics import action, menu_text
 from shapedesk.gui.dialogs import ask_text
 from shapedesk.gui.document import Document
+from shapedesk.gui.importing.bar_dialog import ask_for_bar_lengths
 from shapedesk.gui.pages.collection.class_list import NUMBERED, ClassList
+from shapedesk.gui.theme import icon
 from shapedesk.gui.widgets.markers import marker
 from shapedesk.gui.widgets.scale_dialog import ScaleDialog
 from shapedesk.project.edit import Edit
@@ -39,26 +42,33 @@ class SelectionCommands:
         )
         self.remove = action(page, "Remove from the project", self._remove, "Shift+Del", "delete-outline")
         self.edit = action(page, "Correct the outline", self._edit, "", "vector-polyline-edit")
-        self.scale = action(
-            page,
-            "Scale…",
-            lambda: ScaleDialog(page, document, selected()),
-            "S",
-            "ruler",
-            "Set the scale from a column of the catalogue",
+        self.scale = QMenu("Scale", page, icon=icon("ruler"))
+        self.scale.addActions(
+            [
+                action(page, "By a ruler or a known size in the picture", self._measure),
+                action(page, "By the scale bars of drawings…", lambda: ask_for_bar_lengths(page, document)),
+                action(
+                    page,
+                    "By a column of the catalogue…",
+                    lambda: ScaleDialog(page, document, selected()),
+                    "S",
+                ),
+            ]
         )
         self.class_menu = QMenu("Class", page)
         self.class_menu.aboutToShow.connect(self._fill_class_menu)
         self.menu = QMenu(page)
         self.menu.addAction(self.edit)
         self.menu.addMenu(self.class_menu)
-        self.menu.addActions([self.scale, self.exclude, self.remove])
+        self.menu.addMenu(self.scale)
+        self.menu.addActions([self.exclude, self.remove])
 
     def update(self) -> None:
         ids, labels, items = self._selected(), self._classes.labels, self._document.items
         for each in (self.new_class, self.no_class, self.exclude, self.remove, self.edit):
             each.setEnabled(bool(ids))
-        self.scale.setEnabled(bool(items))
+        for each in (self.scale.menuAction(), *self.scale.actions()):
+            each.setEnabled(bool(items))
         for number, each in enumerate(self._numbered):
             each.setVisible(number < len(labels))
             if number < len(labels):
@@ -97,6 +107,13 @@ class SelectionCommands:
     def _remove(self) -> None:
         ids = self._selected()
         self._document.edit_and_say(Edit(f"Remove {count(len(ids), 'object')}", removed=tuple(ids)))
+
+    def _measure(self) -> None:
+        """Open the selected object, or else the first that has no scale."""
+        items = self._document.items
+        unscaled = (id for id, item in items.items() if not item.scale)
+        self._document.open_in_editor(next(chain(self._selected(), unscaled, items)))
+        self._document.tool_requested.emit("Scale")
 
     def _edit(self) -> None:
         self._document.open_in_editor(self._document.current or self._selected()[0])

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QSlider, QStackedWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QSlider, QStackedWidget, QToolButton
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import count
@@ -32,6 +32,7 @@ from shapedesk.gui.widgets.gallery import Gallery
 from shapedesk.gui.widgets.notices import Banner, EmptyState
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item
+from shapedesk.workflows.correcting.review import is_doubtful
 from shapedesk.workflows.faces import switch_faces
 from shapedesk.workflows.filters import STATUSES, passing, statuses_of
 from shapedesk.workflows.search import ORDERS, search
@@ -64,7 +65,9 @@ class CollectionPage(Page):
             else ""
         )
         self.remark = Banner()
-        notes = self._sample_note, self.remark
+        self.poor_note, self._poor, self._dismissed = Banner(can_be_dismissed=True), list[str](), set[str]()
+        self.poor_note.dismissed.connect(lambda: self._dismissed.update(self._poor))
+        notes = self._sample_note, self.remark, self.poor_note
         body = column(self._top_bar(), *notes, self._views, self._bottom_bar(), margin=10)
         self.setLayout(row(self._side_panel(), body, spacing=0))
 
@@ -158,8 +161,9 @@ class CollectionPage(Page):
         self._table_tools = frame(
             row(tool_button(self.table.add_column, True), tool_button(self.table.split_names, True))
         )
-        shown = (self.commands.exclude, self.commands.edit, self.commands.scale)
-        commands = (tool_button(each, True) for each in shown)
+        shown = (self.commands.exclude, self.commands.edit, self.commands.scale.menuAction())
+        commands = [tool_button(each, True) for each in shown]
+        commands[-1].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         return row(self.class_button, *commands, STRETCH, self.counted, 8, self._table_tools, self._size)
 
     def refresh(self, changes: Changes) -> None:
@@ -169,7 +173,18 @@ class CollectionPage(Page):
             self.classes.fill()
         self.upright.setChecked(self.document.project.upright)
         self.either_face.setChecked(self.document.project.pose.either_face)
+        self._point_to_poor()
         self._show()
+
+    def _point_to_poor(self) -> None:
+        poor = self._poor = [item.id for item in self.document.items.values() if is_doubtful(item)]
+        self.poor_note.say(
+            f"{count(len(poor), 'outline')} may be wrong." * (not self._dismissed.issuperset(poor)),
+            "Check them" if poor[1:] else "Check it",
+            lambda: self.document.open_in_editor(
+                min(poor, key=lambda id: self.document.items[id].quality or 0)
+            ),
+        )
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

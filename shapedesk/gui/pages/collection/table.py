@@ -90,10 +90,10 @@ class ObjectTableView(QTableView):
         return self.objects.ids[top : top + _SAMPLE]
 
     def _arrange(self) -> None:
-        """Put the columns in the order of their kinds, each as wide as what it holds."""
+        """Put the columns in their order, each as wide as what it holds."""
         header, shown = self.horizontalHeader(), self.objects.columns
         self._is_arranging = True
-        for place, at in enumerate(sorted(range(len(shown)), key=lambda at: shown[at].kind)):
+        for place, at in enumerate(sorted(range(len(shown)), key=lambda at: shown[at].place)):
             header.moveSection(header.visualIndex(at), place)
             header.setSectionHidden(
                 at, shown[at].kind == ColumnKind.MEASURE and not self.show_measurements.isChecked()

@@ -45,6 +45,11 @@ class Column(NamedTuple):
     measure: Measure | None = None
 
     @property
+    def place(self) -> tuple[bool, ColumnKind]:
+        """Sizes in pixels say little, so they do not push the catalogue out of sight."""
+        return bool(self.measure and self.measure.unit == "px"), self.kind
+
+    @property
     def is_editable(self) -> bool:
         return self.kind in (ColumnKind.CLASS, ColumnKind.NOTE, ColumnKind.CATALOGUE)
 

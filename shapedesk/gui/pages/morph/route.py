@@ -20,12 +20,14 @@ from shapedesk.gui.basics import (
     viewing,
 )
 from shapedesk.gui.document import Document
+from shapedesk.gui.long_names import wrapped
 from shapedesk.gui.widgets.gallery import Gallery
 from shapedesk.gui.widgets.markers import marker
 from shapedesk.workflows.labels import class_sizes
 from shapedesk.workflows.search import ORDERS, search
 
 _ICON, _ROWS_SHOWN = 36, 4
+_TEXT_WIDTH, _MOST_LINES = 200, 4  # of a stop's name
 
 
 class Route(QFrame):
@@ -108,12 +110,16 @@ class Route(QFrame):
             self._stop_rows.clear()
             for at, stop in enumerate(self.stops):
                 role = "By way of" if 0 < at < len(self.stops) - 1 else "To" if at else "From"
-                self._stop_rows.appendRow(entry := QStandardItem(f"{role}\n{stop.title}"))
+                lines = wrapped(stop.title, self.fontMetrics(), _TEXT_WIDTH, _MOST_LINES)
+                self._stop_rows.appendRow(entry := QStandardItem("\n".join([role, *lines])))
                 entry.setToolTip(tip(stop.title))
-                entry.setSizeHint(QSize(0, _ICON + 8))
+                entry.setSizeHint(
+                    QSize(0, max(_ICON, (1 + len(lines)) * self.fontMetrics().lineSpacing()) + 8)
+                )
             self.list.setCurrentIndex(self._stop_rows.index(current, 0))
             self.changed.emit()
-        self.list.setFixedHeight(min(max(len(self.stops), 2), _ROWS_SHOWN) * (_ICON + 8) + 4)
+        heights = map(self.list.sizeHintForRow, range(min(len(self.stops), _ROWS_SHOWN)))
+        self.list.setFixedHeight(max(sum(heights), 2 * (_ICON + 8)) + 4)
         self._show_pictures()
         self._enable()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QSpinBox, QWidget
@@ -18,6 +19,7 @@ from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.tools.axis import SIDES
 from shapedesk.gui.pages.outline.tools.landmarks import RULES
 from shapedesk.gui.pages.outline.tools.options import choose
+from shapedesk.project.item import Item
 from shapedesk.workflows.correcting.batch import BatchResult, plan_settings, run_batch
 from shapedesk.workflows.correcting.mending import mend, poor_outlines
 from shapedesk.workflows.correcting.plates import others_in_photo
@@ -34,11 +36,20 @@ class BatchDialog(Dialog):
         editor: Editor,
         listed: Sequence[str],
         run: Callable[[Callable[[Progress], BatchResult]], object],
+        for_scale: bool = False,
     ) -> None:
-        super().__init__(parent, "Apply settings to several objects", "Apply")
+        """With `for_scale` it offers the scale alone, and first to the pictures that seem taken alike."""
+        super().__init__(
+            parent, f"Apply {'the scale' if for_scale else 'settings'} to several objects", "Apply"
+        )
         assert editor.item
         self._project, self._item, self._run = editor.document.project, editor.item, run
         self._scopes = self._scopes_of(editor.document.selection, listed)
+        if for_scale and len(alike := self._taken_alike()) > 1:
+            self._scopes = {
+                f"the {count(len(alike), 'object')} in this folder's pictures of this size": alike
+            } | self._scopes
+        self._for_scale = for_scale
         self.scope = choice({text: text for text in self._scopes}, self._count)
         self.ticks: dict[str, QCheckBox] = {}
         self._grid = QGridLayout()
@@ -52,7 +63,7 @@ class BatchDialog(Dialog):
         hint = "In place of any setting, give the model's outline to those for which it is better"
         self.mend = button("", self._mend, "auto-fix", hint=hint)
         self.mend.setAutoDefault(False)
-        self._has_model = editor.has_model
+        self._has_model = editor.has_model and not for_scale
         to = row(label("Give to"), self.scope, STRETCH)
         self.show_with(
             column(
@@ -85,6 +96,14 @@ class BatchDialog(Dialog):
         if item.label and 1 < len(same_class) < len(items):
             scopes[f"the {count(len(same_class), 'object')} of {item.label}"] = same_class
         return scopes
+
+    def _taken_alike(self) -> list[str]:
+        def setting(item: Item) -> object:
+            photo = item.photo
+            return photo and (PurePosixPath(photo.path).parent, sorted((photo.width, photo.height)))
+
+        own = setting(self._item)
+        return [item.id for item in self._project.items.values() if own and setting(item) == own]
 
     def _add_settings(self, editor: Editor) -> None:
         recipe, item = editor.recipe, self._item
@@ -122,8 +141,10 @@ class BatchDialog(Dialog):
             )
 
     def _add(self, name: str, text: str, ticked: set[str], *controls: QWidget) -> None:
+        if self._for_scale and name != "scale":
+            return
         tick = self.ticks[name] = switch(text)
-        tick.setChecked(name in ticked)
+        tick.setChecked(name in ticked or self._for_scale)
         tick.toggled.connect(self._count)
 
         def touched() -> None:

@@ -48,6 +48,7 @@ class Editor(QObject):
     changed = Signal()
     bared = Signal()  # a page without objects is to be shown, or left
     remarked = Signal(str)
+    wants_scale_shared = Signal()
     wants_keyboard = Signal()  # typing is over
     wants_closer = Signal()  # the user has chosen the open object on its page
     added = Signal(str)  # one more object was taken from the photograph

@@ -74,6 +74,7 @@ class OutlinePage(Page):
         self.inspector.section.wants_axis.connect(lambda: self.toolbox.take(self.toolbox.tools["Axis"]))
         self.queue.ranked.connect(self._show)
         self.queue.order.activated.connect(self._show)
+        self.editor.wants_scale_shared.connect(partial(self._ask_batch, for_scale=True))
         self.batches.changed.connect(self._notify_of_mixture)
 
     def _commands(self) -> list[list[QAction]]:
@@ -262,5 +263,6 @@ class OutlinePage(Page):
                 "trace again", lambda project, _: project.apply(trace_changed(item, image)), title="Tracing"
             )
 
-    def _ask_batch(self) -> None:
-        BatchDialog(self, self.editor, self.queue.ids, self.batches.run)
+    def _ask_batch(self, for_scale: bool = False) -> None:
+        if not self.batches.is_busy:
+            BatchDialog(self, self.editor, self.queue.ids, self.batches.run, for_scale)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from shapedesk.core.progress import Progress
@@ -144,9 +144,7 @@ class ReviewQueue(QWidget):
         self.ranked.emit()
 
     def _caption(self, item: Item) -> Caption:
-        reason = next(iter(reasons_for(item, self.odd)), "")
-        room = self.gallery.viewport().width() - 26
-        return None, item.id, self.fontMetrics().elidedText(reason, Qt.TextElideMode.ElideRight, room)
+        return None, item.id, next(iter(reasons_for(item, self.odd)), "")
 
 
 def _worst_first(items: Mapping[str, Item], odd: Mapping[str, float]) -> list[str]:

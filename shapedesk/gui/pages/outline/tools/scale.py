@@ -27,9 +27,7 @@ _LINE = "line"
 class ScaleTool(LineTool):
     name, icon, key_name = "Scale", "ruler", "S"
     purpose = "Set the scale from a scale bar or a known size"
-    instruction = local_keys(
-        "Drag along a scale bar, or simply type a true size of the object. Then press Enter."
-    )
+    instruction = local_keys("Drag along a ruler, or type a true size. Then press Enter.")
     wants_whole = True
 
     def set_up(self) -> None:
@@ -44,7 +42,13 @@ class ScaleTool(LineTool):
         self.by_column = option_button(
             "From a column", self._ask_column, "table-column", "Scale objects by a column of the catalogue"
         )
-        self.options = [self.what, self.length, self.unit, confirm, self.by_column, self.forget]
+        self.share = option_button(
+            "To others",
+            self.editor.wants_scale_shared.emit,
+            "content-copy",
+            "Give this scale to pictures that were taken alike",
+        )
+        self.options = [self.what, self.length, self.unit, confirm, self.share, self.by_column, self.forget]
         self._offered: list[str] = []
         self.what.setSizeAdjustPolicy(self.what.SizeAdjustPolicy.AdjustToContents)
         self._bar: np.ndarray | None = None
@@ -84,7 +88,8 @@ class ScaleTool(LineTool):
 
     def refresh(self) -> None:
         item, section = self.editor.item, self.editor.section
-        self.forget.setEnabled(bool(item and item.scale))
+        for each in (self.share, self.forget):
+            each.setEnabled(bool(item and item.scale))
         has_rim = section is not None and section.has_lip and section.axis is not None
         sizes = ["rim_diameter"] * has_rim + ["height", "width", _LINE]
         if sizes != self._offered:
@@ -130,7 +135,7 @@ class ScaleTool(LineTool):
             return
         editor.wants_keyboard.emit()
         editor.document.edit(edit)
-        editor.remarked.emit(f"{edit.title}.")
+        editor.remarked.emit(edit.when_done)
 
     def _ask_column(self) -> None:
         ScaleDialog(self.what.window(), self.editor.document, self.editor.document.selection)
