@@ -79,7 +79,7 @@ def prepare_merge(folder):
         pack(ours, Path(away, "out.zip"))
         theirs = open_or_unpack(Path(away, "out.zip"))
         theirs.apply(assign(theirs, ids[:20], "theirs"))
-        theirs.apply(renumber(theirs.collection, ids[0], "plate-77"))
+        theirs.apply(renumber(theirs, ids[0], "plate-77"))
         bring(theirs, photographs_in(Path(away), "new", range(1000, 1010)))
         pack(theirs, folder / "back.zip")
     ours.apply(assign(ours, ids[15:25], "ours"))

@@ -14,6 +14,7 @@ from shapedesk.project.edit import Collection, Edit
 from shapedesk.project.fields import OUTLINE, digest
 from shapedesk.project.history import new_token, stamps_of
 from shapedesk.project.item import UNSURE, Item, Review
+from shapedesk.project.project import Project
 from shapedesk.workflows.columns import moved_proposals
 from shapedesk.workflows.correcting.numbered_cells import under_new_number
 
@@ -48,13 +49,13 @@ def free_id(collection: Collection, beside: Item) -> str:
 
 
 def renumber(
-    collection: Collection, id: str, new: str, swaps: bool = False, traced: Extraction | None = None
+    project: Project, id: str, new: str, swaps: bool = False, traced: Extraction | None = None
 ) -> Edit:
     """The edit that gives an object a new id. One that is taken is refused, unless it `swaps`.
 
     The import's doubts about the old number go, if `traced` gives the quality of the outline alone.
     """
-    item = collection.items[id]
+    item = (collection := project.latest).items[id]
     if traced and traced.outline == item.outline:
         is_flagged_for_it = item.review == Review.FLAGGED and UNSURE in split_id(item)[1]
         review = Review.UNREVIEWED if is_flagged_for_it else item.review
@@ -63,9 +64,9 @@ def renumber(
     holder = collection.items.get(new)
     if holder and (not swaps or holder.photo != item.photo):
         raise ShapedeskError(f"{new} is taken. Choose another number.")
-    moved = {id: under_new_number(collection, item, holder)}
+    moved = {id: under_new_number(project, item, holder)}
     if holder:
-        moved[new] = under_new_number(collection, holder, item)
+        moved[new] = under_new_number(project, holder, item)
     collection = replace(collection, items={**collection.items, **moved})
     if holder:
         return with_ids(collection, {id: new, new: id}, f"Swap the numbers of {id} and {new}")

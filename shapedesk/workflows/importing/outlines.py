@@ -21,10 +21,11 @@ from shapedesk.project.item import Item, LabelSource, Part, Photo
 from shapedesk.project.sources import FileSource
 from shapedesk.workflows.importing.existing import ExistingObjects, Incoming, has_points, is_from, repeats
 from shapedesk.workflows.importing.options import ImportOptions
-from shapedesk.workflows.importing.parts import cell_of, follow_part_column, part_in_columns
+from shapedesk.workflows.importing.parts import follow_part_column
 from shapedesk.workflows.importing.pictures import PictureFinder
 from shapedesk.workflows.importing.session import ImportSession
 from shapedesk.workflows.importing.survey import InputFile
+from shapedesk.workflows.part_column import cell_of, part_in_columns
 
 # So few points that cross their own path are landmarks, not an outline with a slip of the hand in it.
 _FEW_POINTS = 20

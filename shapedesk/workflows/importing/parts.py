@@ -1,65 +1,25 @@
-"""A column called `part`, in a table of sections or in a catalogue, says which piece each section is."""
-
-from dataclasses import replace
-from functools import lru_cache
-from pathlib import Path
+"""Merge the part that a table or a catalogue gives a section."""
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.wording import folded
-from shapedesk.extraction.recipe import Recipe
-from shapedesk.extraction.result import Extraction
 from shapedesk.project.fields import OUTLINE, PART, values_of
-from shapedesk.project.item import Item, Part, Photo
+from shapedesk.project.item import Item
 from shapedesk.project.sources import Source
 from shapedesk.workflows.importing.session import ImportSession
-
-_WORDS = {
-    Part.WHOLE: ("whole", "complete", "completeprofile", "fullprofile"),
-    Part.RIM: ("rim", "rimsherd"),
-    Part.BASE: ("base", "basesherd", "foot"),
-    Part.WALL: ("wall", "wallsherd", "body", "bodysherd"),
-}
-_PARTS = {word: str(part) for part, words in _WORDS.items() for word in words}
-
-
-def cell_of(item: Item, name: str) -> str:
-    return next((text for column, text in item.columns.items() if folded(column) == name), "")
-
-
-def part_in_columns(item: Item) -> str:
-    """Whole, rim, base or wall, or the empty text if no cell names one."""
-    return _PARTS.get(folded(cell_of(item, "part")), "")
+from shapedesk.workflows.part_column import part_in_columns, with_part_of_cell
 
 
 def follow_part_column(session: ImportSession, source: Source, before: Item) -> None:
-    """Give a section the part that its cell has just been changed to, unless a person has chosen another."""
+    """Give a section the part that its cell has just been changed to. An emptied cell changes nothing."""
     item = session.merge.items[before.id]
-    if not item.section or (part := part_in_columns(item)) == (old := part_in_columns(before)):
-        return
-    if part in ("", item.part) or (recipe := Recipe.from_json(item.recipe)).part not in ("", old):
-        return
-    from shapedesk.workflows.tracing import extraction_of, traced_values
-
     try:
-        recipe, photo = replace(recipe, part=part), item.traced_from
-        found = (
-            _traced(session.project.locate(photo), photo, recipe)
-            if photo
-            else extraction_of(item, None, recipe)
+        theirs = (
+            with_part_of_cell(session.project, before, item)
+            if item.section and part_in_columns(item)
+            else item
         )
-        theirs = item.revised(traced_values(item, found, recipe))
     except ShapedeskError as error:
         session.report.remarks.append(f"{item.id} stays a {item.part}. {error}")
         return
-    session.merge.impose(source, theirs, PART)
-    session.merge.note(item.id, values_of(theirs, [OUTLINE]))
-
-
-@lru_cache(256)  # a preview joins the catalogue again for every choice in it
-def _traced(path: Path, photo: Photo, recipe: Recipe) -> Extraction:
-    from shapedesk.extraction.pipeline import Picture, extract
-    from shapedesk.formats.images import content_hash, read_image
-
-    if content_hash(path) != photo.digest:
-        raise ShapedeskError(f"{path} has changed since it was traced. Import it again.")
-    return extract(Picture(read_image(path, photo.page)), recipe)
+    if theirs is not item:
+        session.merge.impose(source, theirs, PART)
+        session.merge.note(item.id, values_of(theirs, [OUTLINE]))

@@ -12,8 +12,10 @@ from shapedesk.project.project import Project
 from shapedesk.workflows.columns import is_proposed_in, propose, set_cells
 from shapedesk.workflows.correcting.numbers import id_with_number, renumber
 from shapedesk.workflows.correcting.review import awaits_review, mark
+from shapedesk.workflows.correcting.scale import scale_by_column
 from shapedesk.workflows.correcting.vessels import count_handles, switch_vessels
 from shapedesk.workflows.filters import parse_condition, passing
+from shapedesk.workflows.object_table import measurements
 from tests.drawn_plate import RIM, WALL, plate_project
 from tests.files import bring, merged, table
 
@@ -44,7 +46,7 @@ def numbers(project):
 
 
 def give(project, old, new):
-    project.apply(renumber(project.collection, f"plate-{old}", f"plate-{new}", swaps=True))
+    project.apply(renumber(project, f"plate-{old}", f"plate-{new}", swaps=True))
 
 
 def run(*arguments):
@@ -86,7 +88,7 @@ def test_the_command_scales_by_a_column_of_rim_diameters(project, tmp_path):
 
 def test_a_taken_or_unfit_number_is_refused(project):
     with pytest.raises(ShapedeskError, match="taken"):
-        renumber(project.collection, "plate-1", "plate-2")
+        renumber(project, "plate-1", "plate-2")
     for number in (" ", "1\0", "9" * 41):
         with pytest.raises(ShapedeskError):
             id_with_number(project.items["plate-1"], number)
@@ -148,3 +150,25 @@ def test_our_number_stands_if_both_changed_it_and_what_we_removed_stays_away(pro
     give(theirs, 3, 5)
     merged(project, theirs)
     assert numbers(project) == [("bowl", "1"), ("sherd", "2")]
+
+
+def test_a_scale_from_a_row_stays_with_the_number_and_any_other_with_the_object(project, tmp_path):
+    rows = "id;mouth / plate-1;30 / plate-2;17.7 / plate-3;9"
+    bring(project, table(tmp_path / "finds.csv", rows))
+    project.apply(scale_by_column(project, ["plate-2"], "mouth", "cm", "rim_diameter")[0])
+    project.apply(Edit.of("Scale by a bar", ["plate-1"], scale=0.05, unit="cm"))
+    give(project, 1, 2)
+    assert measurements(project.items["plate-1"])["rim_diameter"] == pytest.approx(30)
+    assert project.items["plate-2"].scale == 0.05
+    give(project, 1, 9)
+    assert project.items["plate-9"].scale is None
+
+
+def test_a_part_from_a_row_stays_with_the_number(project, tmp_path):
+    drawn = project.items["plate-3"]
+    bring(project, table(tmp_path / "finds.csv", "id;part / plate-2;wall / plate-3;rim"))
+    assert project.items["plate-2"].part == "wall"
+    give(project, 2, 3)
+    assert [project.items[f"plate-{at}"].section.part for at in (2, 3)] == ["wall", "rim"]
+    give(project, 2, 9)
+    assert (project.items["plate-9"].part, project.items["plate-9"].recipe) == ("rim", drawn.recipe)

@@ -92,9 +92,9 @@ def test_a_stopped_import_goes_on_where_it_was(tmp_path, empty_project, pages_re
 def test_what_was_renumbered_or_removed_stays_so(tmp_path, empty_project):
     project, file = empty_project, printed(tmp_path / "pl.pdf", plate(TWO))
     bring(project, file, sections=True)
-    project.apply(renumber(project.collection, "pl-7", "pl-3", swaps=True))
+    project.apply(renumber(project, "pl-7", "pl-3", swaps=True))
     project.apply(Edit("Remove", removed=("pl-3",)))
-    project.apply(renumber(project.collection, "pl-7", "pl-8"))
+    project.apply(renumber(project, "pl-7", "pl-8"))
     before = dict(project.items)
     report = bring(project, file, sections=True)
     assert project.items == before and len(report.merge.removed) == 1

@@ -226,7 +226,7 @@ class PlateTool(Tool):
 
         def work(project: Project, progress: Progress) -> Edit:
             editor.pending.wait(progress)
-            return renumber(project.latest, item.id, new, swaps, traced)
+            return renumber(project, item.id, new, swaps, traced)
 
         def apply(edit: Edit) -> None:
             editor.added.emit(new)
