@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QStringListModel
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QFormLayout, QListView, QTableView, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QListView, QProgressBar, QTableView, QTabWidget, QWidget
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Progress
@@ -47,7 +47,11 @@ class CatalogueDialog(Dialog):
             lambda: self._plan(encoding=self.encoding.currentData()),
             "Change this if accents look wrong",
         )
-        self.summary = label("Reading…", "heading", wrap=True)
+        self.summary = label(role="heading", wrap=True)
+        self.busy = QProgressBar(minimum=0, maximum=0, textVisible=False)
+        self.busy.setFixedWidth(160)
+        self.no_class = label("If a column holds the types, choose it here.", "warning")
+        self.no_class.hide()
 
         self.changes = ChangeList()
         self._matched = QStandardItemModel(self)
@@ -65,17 +69,22 @@ class CatalogueDialog(Dialog):
         left, self._right = QFormLayout(), QFormLayout()
         left.addRow("Column that names the object", self.id_column)
         left.addRow("Column that is the class", self.label_column)
+        left.addRow("", self.no_class)
         self._right.addRow("Sheet", self.sheet)
         self._right.addRow("Encoding", self.encoding)
         self._right.setRowVisible(self.sheet, False)
         self._right.setRowVisible(self.encoding, path.suffix.lower() not in WORKBOOK_SUFFIXES)
         self.finished.connect(lambda: document.jobs.cancel(_KIND))
-        self.show_with(column(label(path.name, "title"), row(left, 16, self._right), self.summary, self.tabs))
+        (state := row(self.summary, self.busy)).setStretch(0, 1)
+        heading = label(f"Join the catalogue {path.name}", "title")
+        self.show_with(column(heading, row(left, 16, self._right), state, self.tabs))
         self._plan()
 
     def _plan(self, **chosen: Any) -> None:
         self.options = options = replace(self.options, **chosen)
         self.confirm.setEnabled(False)
+        self.summary.setText("Matching its rows to your objects…")
+        self.busy.show()
         path = self._path
 
         def work(project: Project, progress: Progress) -> tuple[list[str], ImportReport]:
@@ -85,7 +94,11 @@ class CatalogueDialog(Dialog):
             is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
             return [sheet.name for sheet in read_workbook(path)] if is_workbook else [], report.prepared()
 
-        self._document.run(_KIND, work, lambda result: self._show(*result), on_error=self.summary.setText)
+        self._document.run(_KIND, work, lambda result: self._show(*result), on_error=self._say)
+
+    def _say(self, text: str) -> None:
+        self.summary.setText(text)
+        self.busy.hide()
 
     def _show(self, sheets: list[str], report: ImportReport) -> None:
         if report.questions:
@@ -104,7 +117,9 @@ class CatalogueDialog(Dialog):
         advice = (
             report.forecast() if joined.matched else "Choose the column that holds their ids or file names."
         )
-        self.summary.setText(f"{joined.matched:,} of your {total} have a row. {advice}")
+        is_unclassed = not any(item.label for item in self._document.items.values())
+        self.no_class.setVisible(is_unclassed and joined.join.label_column is None)
+        self._say(f"{joined.matched:,} of your {total} have a row. {advice}")
         self.confirm.setEnabled(bool(joined.matched))
 
     def _show_choices(self, sheets: list[str], joined: JoinReport) -> None:

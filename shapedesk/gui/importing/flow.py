@@ -25,6 +25,7 @@ from shapedesk.workflows.importing.options import ImportOptions
 from shapedesk.workflows.importing.preview import Preview, preview, suggested_project
 from shapedesk.workflows.importing.report import ImportReport, Question
 from shapedesk.workflows.importing.run import plan_import
+from shapedesk.workflows.importing.stray_catalogues import remark_on_catalogue
 
 _RETRY_MILLISECONDS = 300
 _SAMPLING = "sampling"
@@ -47,6 +48,7 @@ class ImportFlow:
         self._options = ImportOptions()
         self._unscaled: list[str] = []  # objects whose bars are to be asked about
         self._unanswered: set[Path] = set()
+        self._remarks: list[str] = []  # so far, which a catalogue's own must not displace
 
     def start(self) -> None:
         if (document := self._document) and document.jobs.is_busy(IMPORT):
@@ -116,6 +118,8 @@ class ImportFlow:
 
     def _review(self, report: ImportReport) -> None:
         workspace, go_on = self._workspace, partial(self._ask_next, report.questions, False)
+        self._catalogues += report.unjoined
+        self._remarks = report.remarks
         if not set(report.awaiting_bar_length).isdisjoint(report.added):
             self._unscaled = report.awaiting_bar_length
         if not report.merge.needs_review:
@@ -163,10 +167,15 @@ class ImportFlow:
 
     def _join_next(self) -> None:
         if self._catalogues:
-            workspace = self._workspace
-            dialog = CatalogueDialog(self._window, workspace.document, self._catalogues.pop(0), self._paths)
-            dialog.accepted.connect(lambda: store(workspace, dialog.changes.settle(), self._join_next))
+            path = self._catalogues.pop(0)
+            dialog = CatalogueDialog(self._window, self._workspace.document, path, self._paths)
+            dialog.accepted.connect(lambda: self._join(path, dialog.changes.settle()))
             dialog.rejected.connect(self._join_next)
+
+    def _join(self, path: Path, report: ImportReport) -> None:
+        earlier = [each for each in self._remarks if each != remark_on_catalogue(path)]
+        self._remarks = report.remarks = [*earlier, *report.remarks]
+        store(self._workspace, report, self._join_next)
 
 
 def _show_sections(found: Preview, progress: Progress) -> bool:

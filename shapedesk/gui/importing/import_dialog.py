@@ -58,8 +58,10 @@ class ImportDialog(Dialog):
                 "This is a project of vessels. Its Outline page can change that."
             )
         self.pages = QLineEdit(placeholderText="All, or such as 3-7, 12")
-        self.bar_length = QLineEdit(placeholderText="Such as 5 cm, or empty to be asked")
-        self.print_scale = QLineEdit(placeholderText="Such as 1:3, on pages of true size")
+        self.bar_length = QLineEdit(placeholderText="Optional, such as 5 cm")
+        self.print_scale = QLineEdit(placeholderText="Optional, such as 1:3")
+        self.bar_length.setToolTip("Left empty, it is read from the bar's label, or else you are asked.")
+        self.print_scale.setToolTip("For pages of true size that have no scale bar.")
         self._plate_form = QFormLayout()
         self._plate_form.addRow("Pages", self.pages)
         self._plate_form.addRow("Length of the scale bar", self.bar_length)
@@ -226,7 +228,8 @@ class ImportDialog(Dialog):
             self._classes_heading.setText(f"The folders make {count(len(sizes), 'class', 'classes')}.{rest}")
         else:
             self._classes_heading.setText(
-                "No sub-folder gives a class. You can give classes afterwards, or take them from a catalogue."
+                "No sub-folder gives a class. If a catalogue lies among the pictures, you are asked about it "
+                "next. You can also give classes afterwards."
             )
         self._classes_heading.setVisible(bool(sizes or self._survey.photographs))
 

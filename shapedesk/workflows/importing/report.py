@@ -66,6 +66,7 @@ class ImportReport:
     remarks: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)  # each is among the `skipped` too
     catalogues: list[JoinReport] = field(default_factory=list)
+    unjoined: list[Path] = field(default_factory=list)  # catalogues that only lay among the pictures
     settled: dict[Change, Winner] = field(default_factory=dict)
     restored: list[Item] = field(default_factory=list)
     empty_pages: list[str] = field(default_factory=list)  # that were searched for sections in vain

@@ -14,6 +14,7 @@ from shapedesk.workflows.importing.data_files import DataImport
 from shapedesk.workflows.importing.options import ImportOptions
 from shapedesk.workflows.importing.report import ImportReport
 from shapedesk.workflows.importing.session import ImportSession
+from shapedesk.workflows.importing.stray_catalogues import catalogues_among, remark_on_catalogue
 from shapedesk.workflows.importing.survey import survey
 
 Paths = str | Path | Iterable[str | Path]
@@ -89,7 +90,10 @@ def plan_import(project: Project, paths: Paths, options: ImportOptions, progress
         session.commit()
 
     report.remarks += remarks_on_copies(copies, merge.items)
-    if passed_over := [path.name for path in found.passed_over + data.passed_over]:
+    report.unjoined = catalogues_among(data.passed_over, [merge.items[id] for id in merge.added])
+    report.remarks += map(remark_on_catalogue, report.unjoined)
+    other_data = [path for path in data.passed_over if path not in report.unjoined]
+    if passed_over := [path.name for path in found.passed_over + other_data]:
         report.remarks.append(
             f"Passed over {count(len(passed_over), 'other file')}: {some(passed_over, 20)}."
         )
@@ -97,8 +101,10 @@ def plan_import(project: Project, paths: Paths, options: ImportOptions, progress
         report.remarks.append(
             "PDF and SVG files in a folder are read only if you say that they show sections."
         )
-    if data.passed_over:
-        report.remarks.append("To import a table or a TPS file that lies among other files, name it itself.")
+    if other_data:
+        report.remarks.append(
+            "To import a table or a TPS file that lies among pictures, choose that file itself."
+        )
     if not (
         report.added
         or report.known
