@@ -1,7 +1,7 @@
 """Classes against any column, as counts or as the sum of another column."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
@@ -17,14 +17,17 @@ from shapedesk.core.parameters import Domain, Parameter
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, natural_order
 from shapedesk.figures.chart import Chart, Spot, Table
-from shapedesk.figures.layers import BLUES, Axis, Cells, Dots, Key, Layer, Lines
+from shapedesk.figures.layers import BLUES, Axis, Cells, Dots, Key, Layer, Lines, Words
 from shapedesk.figures.palette import NO_CLASS, UNCLASSED
 from shapedesk.figures.plots import heat_map, named_axis
+from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.columns import column_named, column_numbers, column_values
 
 _MOST_VALUES = 200  # beyond which numbers are cut into bands, and rare values are pooled
 _MOST_LISTED = 12  # columns of a table that is read beside the chart
+_MOST_NAMED = 30  # bars that are thick enough for writing
+_LETTER = 1.2  # the per cent of a bar that a letter needs
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +48,12 @@ class Tally(Result):
         return [Listing("Totals", [header[at] for at in kept], [[row[at] for at in kept] for row in rows])]
 
     def table(self) -> Table:
-        totals = np.column_stack([self.totals, self.totals.sum(axis=1)])
+        values = self.values if self.column else ()  # a lone column would repeat the total
+        totals = np.column_stack([self.totals[:, : len(values)], self.totals.sum(axis=1)])
         rows = zip(
             [*self.classes, "all classes"], np.vstack([totals, totals.sum(axis=0)]).tolist(), strict=True
         )
-        return ["class", *self.values, "total"], [[name, *row] for name, row in rows]
+        return ["class", *values, "total"], [[name, *row] for name, row in rows]
 
     def chart(self) -> Chart:
         """A bar for each value of the column, divided among the classes."""
@@ -68,9 +72,14 @@ class Tally(Result):
                 for y, (a, b) in spans
                 if b > a
             ]
-            # Colours repeat among many classes, and are lost in grey, so a wide part carries its marker.
+            # Colours repeat among many classes, and are lost in grey, so a part carries its name or marker.
             middles = np.column_stack([ends[row] - shares[row] / 2, np.arange(len(self.values)) + 0.5])
-            layers += [Lines(bars, style.colour, 0.8, 0.45), Dots(middles[shares[row] >= 2], style)]
+            is_named = (shares[row] >= _LETTER * (len(name) + 1)) & (len(self.values) <= _MOST_NAMED)
+            layers += [
+                Lines(bars, style.colour, 0.8, 0.45),
+                Dots(middles[(shares[row] >= 2) & ~is_named], style),
+                *(Words(middles[at, 0], at + 0.5, name, shares[row, at]) for at in np.flatnonzero(is_named)),
+            ]
             keys.append(
                 Key(name, style, [id for at in range(len(self.values)) for id in self.ids.get((row, at), ())])
             )
@@ -176,7 +185,15 @@ def tally(
         ids[at].append(item.id)
     names = [label or UNCLASSED for label in classes], [value or UNKNOWN for value in places]
     note = f"Left out: {count(blank, 'object')} without a number for {sum_column}." * bool(blank)
-    return Tally(selection, column or "", measure, *names, totals, ids, notes=[note])
+    return Tally(selection, column or "", measure, *names, totals, ids, notes=[note, *_on_classes(items)])
+
+
+def _on_classes(items: Sequence[Item]) -> Iterator[str]:
+    """What a reader of the counts must know of the classes behind them."""
+    if unclassed := sum(not item.label for item in items):
+        yield f"No class: {count(unclassed, 'object')}. A prediction counts once it is accepted on Classify."
+    if proposed := sum(bool(item.label) and item.is_proposed for item in items):
+        yield f"The classes include {count(proposed, 'accepted prediction')}."
 
 
 ANALYSIS = Analysis(

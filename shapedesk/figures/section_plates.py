@@ -26,6 +26,7 @@ _LARGEST = np.array([_WIDTH, _HEIGHT - _BAR_ROOM - 20])  # which leaves room for
 _UNSCALED = 48.0  # the longer side of a vessel that has no scale
 _LINE, _FINE, _LEADING = 0.2, 0.12, 3.6
 _CAPTION_SIZE, _CAPTION_LETTERS = 7, 112
+_LONGEST_CLASS = 16  # letters, beside a number. A longer name is only in the caption
 
 
 class PlateEntry(NamedTuple):
@@ -142,7 +143,10 @@ def _numbered(entry: PlateEntry, number: int, ratio: float) -> Artwork:
     size = _UNSCALED if entry.section.axis is not None else _UNSCALED / 2
     drawing = _vessel(entry, entry.scale / ratio if entry.scale else size / entry.extent.max())
     (_, bottom), (right, _) = drawing.bounds
-    drawing.text(str(number), (right, bottom - 4), 9, "right")
+    is_short = (
+        0 < len(entry.label) <= _LONGEST_CLASS and entry.label.isprintable() and entry.label.count(" ") < 2
+    )
+    drawing.text(f"{number} · {entry.label}" if is_short else str(number), (right, bottom - 4), 9, "right")
     return drawing
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.parameters import Parameter
 from shapedesk.core.progress import Progress
-from shapedesk.core.wording import count
+from shapedesk.core.wording import count, listed
 from shapedesk.figures.options import FIGURE_PARAMETERS, ROUND_RATIOS
 from shapedesk.formats.writing import safe_name
 from shapedesk.gui.basics import column, label
@@ -165,7 +165,10 @@ def export_section_file(parent: QWidget, document: Document) -> None:
         tell(parent, "This project has no sections. Import drawings as pottery sections first.")
         return
     dialog = Dialog(parent, "Export sections", "Choose where…")
-    form = ParameterForm(_SECTION_PARAMETERS, document.options.of("sections"))
+    where = current_study(document.project).where
+    choices = {"study": f"Those whose {listed(list(map(str, where)))}", "all": "All"}
+    which = Parameter("objects", "Objects", "The study's filter can choose them.", "study", choices=choices)
+    form = ParameterForm([*[which] * bool(where), *_SECTION_PARAMETERS], document.options.of("sections"))
 
     def kind() -> str:
         return form.values().get("kind", "plates")
@@ -176,11 +179,12 @@ def export_section_file(parent: QWidget, document: Document) -> None:
     def go_on() -> None:
         document.options.keep("sections", _SECTION_PARAMETERS, form.values())
         scale = form.values().get("print_scale") if kind() == "plates" else None
+        conditions = () if form.values().get("objects") == "all" else where
 
         def write(project: Project, path: Path, progress: Progress) -> None:
             from shapedesk.workflows.export_sections import export_sections
 
-            export_sections(project, path, scale, progress)
+            export_sections(project, path, scale, progress, where=conditions)
 
         export(parent, document, "sections", _SECTION_KINDS[kind()], write)
 

@@ -26,6 +26,9 @@ def build_menus(window: Any) -> list[QAction]:
 
     table: dict[str, list[MenuEntry | None]] = {
         "&File": [
+            MenuEntry(
+                "New project from a folder…", lambda: window.leave_project(window.ask_for_folder), "Ctrl+N"
+            ),
             MenuEntry("Import a folder…", window.ask_for_folder, "Ctrl+I"),
             MenuEntry("Import files or a catalogue…", window.ask_for_files, "Ctrl+Shift+I"),
             MenuEntry("Open a project…", window.ask_for_project, "Ctrl+O"),
@@ -35,7 +38,7 @@ def build_menus(window: Any) -> list[QAction]:
             in_project("Scale by the scale bars…", _ask_for_bar_lengths),
             in_project("Export objects…", lambda w: exporting.export_object_table(w, w.document), "Ctrl+E"),
             in_project("Export outlines…", lambda w: exporting.export_outline_file(w, w.document)),
-            in_project("Export sections…", lambda w: exporting.export_section_file(w, w.document)),
+            in_project("Export sections or plates…", lambda w: exporting.export_section_file(w, w.document)),
             in_project("Write a report…", _ask_for_report),
             None,
             in_project("Classify against another collection…", _ask_for_references),

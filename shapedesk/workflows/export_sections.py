@@ -9,11 +9,13 @@ import numpy as np
 
 from shapedesk.core.errors import ShapedeskError, WrongCall
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.core.wording import count, some
+from shapedesk.core.wording import count, listed, natural_order, some
 from shapedesk.formats.writing import whole_file
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
+from shapedesk.project.study import Condition
 from shapedesk.workflows.export import check_target, guard, write_table
+from shapedesk.workflows.filters import passing
 from shapedesk.workflows.importing.options import ImportOptions
 from shapedesk.workflows.object_table import scale_in
 
@@ -22,7 +24,12 @@ _HEADER = ("id", "class", "part", "axis", "unit", "face", "x", "y")
 
 
 def export_sections(
-    project: Project, path: str | Path, print_scale: str | float | None = None, progress: Progress = QUIET
+    project: Project,
+    path: str | Path,
+    print_scale: str | float | None = None,
+    progress: Progress = QUIET,
+    *,
+    where: Sequence[Condition] = (),
 ) -> None:
     """Write the sections of all objects that are not excluded, as coordinates or as plates on A4.
 
@@ -36,16 +43,21 @@ def export_sections(
         3 or "1:3" draws a plate at a third. The default is the largest round scale at which all fit.
     progress
         Reports on the work, and cancels it.
+    where
+        A study's filter, to write only the objects that pass it.
     """
     path = Path(path)
     suffix = check_target(project, path, SECTION_SUFFIXES)
     ratio = ImportOptions(print_scale=print_scale).print_ratio
     if ratio and suffix == ".csv":
         raise WrongCall("A table has the true sizes. Only a plate (.pdf or .svg) has a print scale.")
-    items = [item for item in project.items.values() if item.included and item.section]
+    chosen = passing(project, where)
+    items = [item for item in project.items.values() if item.id in chosen and item.included and item.section]
+    if where and not items:
+        raise ShapedeskError(f"There is no section whose {listed(list(map(str, where)))}.")
     if not items:
         raise ShapedeskError(f"{project.path.name} has no sections to export. Import drawings as sections.")
-    if left_out := len(project.items) - len(items):
+    if left_out := len(chosen) - len(items):
         progress.remark(f"Left out {count(left_out, 'object')}, excluded or without a section.")
     if suffix == ".csv":
         write_table(project, path, _HEADER, _rows(items, progress), progress)
@@ -80,7 +92,9 @@ def _write_plates(
     from shapedesk.figures.paper import render
     from shapedesk.figures.section_plates import PlateEntry, fitting_ratio, plate_pages, ratio_text
 
-    by_class = sorted(items, key=lambda item: (not item.label, item.label or "", item.fragment))
+    by_class = sorted(
+        items, key=lambda item: (not item.label, natural_order(item.label or ""), item.fragment)
+    )
     entries = [
         PlateEntry(item.id, item.label or "", item.section, item.silhouette, scale_in(item, "mm"))
         for item in by_class

@@ -9,7 +9,9 @@ from tests.workflows.test_export_sections import project_of, sections
 
 
 def ask(user):
-    (entry,) = [each for each in user.window.findChildren(QAction) if each.text() == "Export sections…"]
+    (entry,) = [
+        each for each in user.window.findChildren(QAction) if each.text() == "Export sections or plates…"
+    ]
     entry.trigger()
     return user.dialog()
 

@@ -62,11 +62,16 @@ def gather(selection: Selection, scoring: bool) -> Examples:
         selection.place + ", with its references," * bool(selection.references),
     )
     if len(sample.classes) < 2 or not sample.blocks.any():
-        raise NeedsClasses(
-            f"{place} has {count(len(items), 'whole object')} with a class, in "
-            f"{count(len(sample.classes), 'class', 'classes')}. There must be different objects in at "
-            f"least two classes. {advice}"
+        kind = (
+            "whole object" if any(item.label and not item.whole for item in candidates.values()) else "object"
         )
+        if not items:
+            lack = f"no {kind} with a class"
+        elif len(sample.classes) < 2:
+            lack = f"{kind}s of only one class, {sample.classes[0]}"
+        else:
+            lack = f"only one {unit} with a class"
+        raise NeedsClasses(f"{place} has {lack}. There must be examples of at least two classes. {advice}")
 
     too_few = tuple(
         name for name, size in zip(sample.classes, sample.blocks_per_class(), strict=True) if size < 2

@@ -21,7 +21,7 @@ from shapedesk.formats.writing import safe_name
 from shapedesk.gui.analysis.runner import Runner
 from shapedesk.gui.dialogs import ask_folder, offer
 from shapedesk.gui.document import Document
-from shapedesk.gui.exporting import TABLE_KINDS, export, export_figure
+from shapedesk.gui.exporting import TABLE_KINDS, export, export_figure, export_section_file
 from shapedesk.project.project import Project
 from shapedesk.project.study import current_study
 
@@ -49,6 +49,8 @@ def fill_export_menu(menu: QMenu, page: QWidget, document: Document, runner: Run
         )
     for each in own:
         each.setEnabled(bool(answer))
+    if any(item.section for item in document.items.values()):
+        menu.addAction("A plate of the sections…", partial(export_section_file, page, document))
     menu.addSeparator()
     study = current_study(document.project)
 

@@ -1,6 +1,6 @@
 """Choose, find again and forget the collections that a project is classified against."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -9,13 +9,15 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from shapedesk.core.wording import count
 from shapedesk.gui.basics import menu_text, tip
-from shapedesk.gui.dialogs import PROJECT_FILES, ask_files
+from shapedesk.gui.dialogs import PROJECT_FILES, ask_files, offer
 from shapedesk.gui.document import Document
+from shapedesk.gui.preferences import recent_projects
 from shapedesk.gui.theme import icon
-from shapedesk.project.references import REFERENCES, forget_references
+from shapedesk.project.references import REFERENCES, forget_references, kept_references
 from shapedesk.workflows.references import add_references
 
 CHOOSE = "Classify against another collection…"
+_RECENT_OFFERED = 3
 
 
 def ask_for_references(parent: QWidget, document: Document, in_place_of: Sequence[str] = ()) -> None:
@@ -30,7 +32,19 @@ def ask_for_references(parent: QWidget, document: Document, in_place_of: Sequenc
         )
 
     title = f"Where is {_name(in_place_of[0])} now?" if in_place_of else "Choose a project or a pack"
-    ask_files(parent, title, PROJECT_FILES, keep)
+    browse = partial(ask_files, parent, title, PROJECT_FILES, keep)
+    used = {path.resolve() for path in (document.project.path, *kept_references(document.project).values())}
+    recent = [path for path in recent_projects() if path.resolve() not in used][:_RECENT_OFFERED]
+    if in_place_of or not recent:
+        browse()
+        return
+    are_distinct = len({path.stem for path in recent}) == len(recent)
+    choices: dict[str, Callable[[], object]] = {
+        path.stem if are_distinct else f"{path.parent.name}/{path.stem}": partial(keep, [path])
+        for path in recent
+    }
+    question = "Which project has the classes to learn from, such as a type series? It is only read."
+    offer(parent, question, {**choices, "Another file…": browse})
 
 
 def forget(document: Document, stored: str) -> None:

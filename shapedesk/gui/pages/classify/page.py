@@ -1,6 +1,7 @@
 """Propose classes, show the reasons, and let a person decide."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from shapedesk.core.progress import Progress
 from shapedesk.core.wording import count, sentences
 from shapedesk.formats.images import DOCUMENT_SUFFIXES, IMAGE_SUFFIXES
 from shapedesk.gui.analysis.runner import ResultFrame, Runner
-from shapedesk.gui.basics import action, button, column, row, tool_button
+from shapedesk.gui.basics import action, button, column, row, switch, tool_button
 from shapedesk.gui.changes import Changes
 from shapedesk.gui.dialogs import ask_files
 from shapedesk.gui.document import Document
@@ -27,10 +28,12 @@ from shapedesk.gui.pages.classify.reasons import Reasons
 from shapedesk.gui.widgets.class_menu import ClassMenu
 from shapedesk.gui.widgets.footnote import Footnote
 from shapedesk.gui.widgets.notices import EmptyState
+from shapedesk.project.item import Part
 from shapedesk.project.project import Project
-from shapedesk.project.study import current_study
+from shapedesk.project.study import Condition, current_study, show_study
 
 _LOOKUP = "look up"
+_RIMS = Condition("status", "=", (str(Part.RIM),))
 _ORDINALS = ("1st", "2nd", "3rd", "4th", "5th")
 
 
@@ -63,7 +66,9 @@ class ClassifyPage(Page):
         self.sheet = tool_button(
             action(self, "Sheet…", self._save_sheet, "Ctrl+P", "printer-outline", hint), True
         )
-        foot = row(self.summary, tool_button(find, True), self.sheet, self.start)
+        self.only_rims = switch("Only rims", "Leave walls, bases and whole vessels out of the study.")
+        self.only_rims.clicked.connect(self._filter_rims)
+        foot = row(self.summary, self.only_rims, tool_button(find, True), self.sheet, self.start)
         foot.setStretch(0, 1)
         self.setLayout(column(self.outcome, foot, margin=10))
         self.setAcceptDrops(True)
@@ -87,6 +92,7 @@ class ClassifyPage(Page):
     def refresh(self, changes: Changes) -> None:
         if not changes:
             self.queues.go_to(self.document.current)
+        self._offer_rims()
         self.runner.ask({})
         self._show()
 
@@ -119,6 +125,17 @@ class ClassifyPage(Page):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self.look_up(Path(event.mimeData().urls()[0].toLocalFile()))
+
+    def _offer_rims(self) -> None:
+        """Only where rims are among other things."""
+        self.only_rims.setChecked(is_on := _RIMS in current_study(self.document.project).where)
+        are_rims = {item.part == Part.RIM for item in self.document.items.values() if item.section}
+        self.only_rims.setVisible(is_on or len(are_rims) > 1)
+
+    def _filter_rims(self, is_on: bool) -> None:
+        study = current_study(self.document.project)
+        where = (*(each for each in study.where if each != _RIMS), *[_RIMS] * is_on)
+        self.document.edit(show_study(replace(study, where=where, name="")))
 
     def _decisions(self) -> QBoxLayout:
         action(self, "Accept the prediction", self._accept, "A")
@@ -180,12 +197,14 @@ class ClassifyPage(Page):
         elif self.queues.gallery.ids:
             self._done.say("Nothing is selected", "Click an object to see why it got its prediction.")
         else:
-            text = "Export the table, or drop a picture here to see its parallels."
+            text = "Export the table, tally the classes, or drop a picture here to see its parallels."
             self._done.say(
                 "Nothing is waiting",
                 text,
                 "Export the table…",
                 partial(export_object_table, self, self.document),
+                "Tally the classes",
+                partial(self.document.analysis_requested.emit, "tally"),
             )
         self._detail.setCurrentWidget(self.reasons if self.lookup or chosen else self._done)
         self._offer_decisions()

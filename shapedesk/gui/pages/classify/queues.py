@@ -52,7 +52,12 @@ class Queues(QWidget):
         self.least.valueChanged.connect(self._count_confident)
         hint = "Those that have nothing close, or fit many types, are left for you to look at"
         self.accept_all = button("", self._accept_confident, "check-all", hint=hint)
-        self._bulk = frame(row(self.accept_all, label("with a confidence of at least"), self.least, STRETCH))
+        self.doubtful = label(role="muted", wrap=True)
+        hint = "Accept then gives each of them its likeliest class, however doubtful"
+        self.select_all = button("Select all", self._select_all, hint=hint)
+        (rest := row(self.doubtful, self.select_all)).setStretch(0, 1)
+        sure = row(self.accept_all, label("with a confidence of at least"), self.least, STRETCH)
+        self._bulk = frame(column(sure, rest, spacing=4))
         self.setLayout(column(self.tabs, self._about, self.gallery, self._bulk, spacing=6))
         self.setFixedWidth(_WIDTH)
 
@@ -101,6 +106,14 @@ class Queues(QWidget):
         number = len(self._confident())
         self.accept_all.setText(f"Accept {number:,}")
         self.accept_all.setEnabled(bool(number))
+        left = len(self.gallery.ids) - number
+        self.doubtful.setText(f"That leaves {left:,} in doubt, for you to look at." * (left > 0))
+        self.select_all.setEnabled(bool(self.gallery.ids))
+
+    def _select_all(self) -> None:
+        self.gallery.setFocus()
+        self.gallery.choose(self.gallery.ids, self.gallery.current)
+        self._pick()
 
     def _accept_confident(self) -> None:
         if self._result:

@@ -158,7 +158,8 @@ class Reasons(QFrame):
 
     def _show_overlay(self, parallel: Item | None, chart: Chart | None) -> None:
         self.overlay.show_chart(chart)
-        self.entry.setPlainText(entry := answers.catalogue_entry(parallel) if parallel else "")
+        entry = answers.catalogue_entry(parallel) if parallel else ""
+        self.entry.setPlainText(entry and f"The parallel's {entry}")
         if not parallel:
             return self.compared.setText(" ")
         self.entry.setVisible(bool(entry))

@@ -68,7 +68,8 @@ class ResultPanel(QWidget):
             self.values[name].setVisible(is_shown)
             if is_shown:
                 symbol = " litres" if name == CAPACITY else f" {unit_of(name, unit)}" * (unit != "raw")
-                self.values[name].setText(_figure(measured[name]) + symbol)
+                figures = 2 if name == "wall_thickness" else 4  # a drawn wall is no truer than that
+                self.values[name].setText(_figure(measured[name], figures) + symbol)
         self.names["perimeter"].setText("Perimeter" if outline.closed else "Length")
         self.unscaled.setText("" if item.scale else "no scale")
         self.silhouette.item = shown
@@ -94,9 +95,13 @@ class _Silhouette(QWidget):
                 painter.drawPolygon(shape) if outline.closed else painter.drawPolyline(shape)
 
 
-def _figure(value: float) -> str:
-    """About four figures, in words where there would be too many noughts."""
+def _figure(value: float, figures: int = 4) -> str:
+    """To about so many figures, in words where there would be too many noughts."""
     for size, word in ((1e9, "billion"), (1e6, "million")):
         if value >= size:
             return f"{value / size:.3g} {word}"
-    return f"{value:,.0f}" if value >= 1000 else np.format_float_positional(value, 4, False, False, trim="-")
+    return (
+        f"{value:,.0f}"
+        if value >= 1000
+        else np.format_float_positional(value, figures, False, False, trim="-")
+    )
