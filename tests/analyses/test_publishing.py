@@ -251,7 +251,7 @@ def test_a_matrix_shows_counts_and_n_and_names_its_study_even_without_a_title(pr
             "\n", " "
         )
 
-    assert "bowl (n = 5)" in texts() and f"{result.confusion[0, 0]} 100%" in texts()
+    assert "bowl (n = 5)" in texts() and "5.0 100%" in texts()
     assert "class is not jar" in texts() and "Confusion" in texts()
     assert "jar" not in texts(title=False) and "Confusion" not in texts(title=False)
     save_chart(project, result.chart(), tmp_path / "bare.svg", title=False)

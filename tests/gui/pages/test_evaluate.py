@@ -66,7 +66,7 @@ def test_a_column_as_the_class_the_ranking_and_the_curve(user, tmp_path):
     assert page.result.classes == ("coarse", "fine")
 
     user.open_tab(page, "All methods")
-    assert len(page.result.evaluations) == 9
+    assert len(page.result.evaluations) == 10
     user.click_row(page.side.listings.currentWidget(), 2)
     user.settle()
     assert f"against {page.result.methods[2]}" in page.caption.text()
