@@ -1,5 +1,6 @@
 """Run many tasks on all cores, in order, without ever queueing them all."""
 
+import gc
 import os
 import signal
 import threading
@@ -49,6 +50,22 @@ def serial_blas() -> AbstractContextManager:
     from threadpoolctl import threadpool_limits
 
     return threadpool_limits(1, "blas")
+
+
+@SharedContext
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Look for cycles less often within a `with` block.
+
+    A large table makes millions of short-lived rows, and by default every loaded library is searched again
+    for each few thousand of them.
+    """
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 100_000))  # 0 is never
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @contextmanager

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Course
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
@@ -28,6 +30,34 @@ class Stroked:
     width: float
     fill: str | None = None
     dashes: tuple[float, ...] = ()
+
+
+class _Shapes(Artist):
+    """All the shapes of a page. To make and draw a patch for each takes four times as long."""
+
+    def __init__(self, shapes: Sequence[Stroked]) -> None:
+        super().__init__()
+        self._shapes = shapes
+
+    def draw(self, renderer: RendererBase) -> None:
+        placing = self.get_transform().frozen()
+        for each in self._shapes:
+            closed = each.fill is not None
+            course = Course.make_compound_path(
+                *(
+                    Course(np.vstack([path, path[:1]]) if closed else path, closed=closed)
+                    for path in each.paths
+                )
+            )
+            course.should_simplify = False
+            pen = renderer.new_gc()
+            pen.set_foreground((0, 0, 0, float(bool(each.width))), isRGBA=True)
+            pen.set_linewidth(each.width * _POINTS)
+            pen.set_dashes(0, [dash * _POINTS for dash in each.dashes] or None)
+            pen.set_joinstyle("round" if len(course) > 8 else "miter")
+            pen.set_snap(False)
+            renderer.draw_path(pen, course, placing, to_rgba(each.fill) if each.fill else None)
+            pen.restore()
 
 
 class Caption(NamedTuple):
@@ -79,24 +109,7 @@ class Artwork:
         """The page from the origin to `size`."""
         figure = Figure(figsize=(size[0] / _INCH, size[1] / _INCH))
         placing = Affine2D().scale(1 / _INCH) + figure.dpi_scale_trans
-        for each in self.shapes:
-            closed = each.fill is not None
-            courses = [
-                Course(np.r_[path, path[:1]] if closed else path, closed=closed) for path in each.paths
-            ]
-            course = Course.make_compound_path(*courses)
-            course.should_simplify = False
-            patch = PathPatch(
-                course,
-                transform=placing,
-                facecolor=each.fill or "none",
-                edgecolor="black" if each.width else "none",
-                linewidth=each.width * _POINTS,
-                linestyle=(0, [dash / each.width for dash in each.dashes]) if each.dashes else "-",
-                joinstyle="round" if len(course) > 8 else "miter",
-                snap=False,
-            )
-            figure.add_artist(patch)
+        figure.add_artist(_Shapes(self.shapes)).set_transform(placing)
         for text, (x, y), points, align in self.captions:
             figure.text(x, y, text, transform=placing, fontsize=points, ha=align, va="baseline")
         return figure

@@ -1,5 +1,7 @@
 """The outside of a turned vessel, as it is seen from the side, and the edge of a break."""
 
+from itertools import pairwise
+
 import numpy as np
 import shapely
 
@@ -8,12 +10,17 @@ from shapedesk.geometry.curves import evenly, unit
 
 def outside_view(profile: np.ndarray) -> np.ndarray:
     """The edge of what a path of radius and height sweeps, from the top down. An undercut is hidden."""
-    starts, ends = profile[:-1], profile[1:]
     inwards = np.array([profile[:, 0].min() - np.ptp(profile), 0])
-    slabs = shapely.polygons(
-        np.stack([starts, ends, ends * (0, 1) + inwards, starts * (0, 1) + inwards], axis=1)
+    # A stretch that only rises, or only falls, hides none of itself, so it sweeps one simple polygon.
+    turns = np.flatnonzero(np.diff(np.sign(np.diff(profile[:, 1])))) + 1
+    stretches = (profile[first : last + 1] for first, last in pairwise([0, *turns, len(profile) - 1]))
+    swept = shapely.union_all(
+        [
+            shapely.Polygon(np.concatenate([each, each[[-1, 0]] * (0, 1) + inwards]))
+            for each in stretches
+            if each[0, 1] != each[-1, 1]
+        ]
     )
-    swept = shapely.union_all(slabs[starts[:, 1] != ends[:, 1]])
     if swept.is_empty:
         return profile
     ring = shapely.get_coordinates(shapely.orient_polygons(swept, exterior_cw=True).exterior)[:-1]

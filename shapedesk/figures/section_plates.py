@@ -156,7 +156,7 @@ def _vessel(entry: PlateEntry, scale: float) -> Artwork:
     outer, inner = (section.radial(face.points) * scale for face in (section.outer, section.inner))
     lower = [] if section.has_base else jagged(outer, inner)
     upper = [] if section.has_lip else jagged(inner[::-1], outer[::-1])
-    drawing.area(np.array([*outer, *lower, *inner[::-1], *upper]) * left)
+    drawing.area(np.vstack([outer, *lower, inner[::-1], *upper]) * left)
 
     round_lip = np.r_[inner[::-1], outer]
     upwards = 1 if outer[0, 1] >= outer[-1, 1] or section.part != "whole" else -1  # a lid's rim is below

@@ -1,7 +1,7 @@
 """Write outlines as a table, or as TPS."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,18 +14,31 @@ from shapedesk.formats.writing import whole_file
 
 _KEY_IN_NAME = re.compile("LM|SCALE|IMAGE")  # Momocs and geomorph look for these anywhere in a line
 
+Curve = tuple[Sequence[str], np.ndarray]  # the texts that begin each of its rows, and its points
+
 
 def write_outline_table(path: Path, records: Sequence[Record], progress: Progress = QUIET) -> list[str]:
     """Write `id,class,x,y`, with numbers that read back exactly. Returns the texts that were escaped."""
     progress.begin("Writing outlines", len(records))
-    with whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.write("id,class,x,y\r\n")
+
+    def curves() -> Iterator[Curve]:
         for record in records:
-            name = csv_line([record.id, record.label])
-            file.write("".join([f"{name},{x!r},{y!r}\r\n" for x, y in record.points.tolist()]))
+            yield (record.id, record.label), record.points
             progress.advance()
-    texts = dict.fromkeys(text for record in records for text in (record.id, record.label))
-    return [text for text in texts if escaped(text) != text]
+
+    return write_point_table(path, ("id", "class", "x", "y"), curves())
+
+
+def write_point_table(path: Path, header: Sequence[str], curves: Iterable[Curve]) -> list[str]:
+    """Write a row for each point. A curve's texts are escaped only once. Returns those that had to be."""
+    seen: dict[str, None] = {}
+    with whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        file.write(csv_line(header) + "\r\n")
+        for texts, points in curves:
+            start = csv_line(texts)
+            file.write("".join([f"{start},{x!r},{y!r}\r\n" for x, y in points.tolist()]))
+            seen |= dict.fromkeys(texts)
+    return [text for text in seen if escaped(text) != text]
 
 
 def write_tps(path: Path, records: Sequence[Record]) -> dict[str, str]:

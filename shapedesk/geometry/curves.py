@@ -68,7 +68,9 @@ def normals(ring: np.ndarray, reach: int = 1) -> np.ndarray:
 def nearest_among(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     """For each of a few points, the index of the nearest of some others. It beats building a tree."""
     points, others = points - others[0], others - others[0]
-    return (np.square(others).sum(axis=1) - 2 * points @ others.T).argmin(axis=1)
+    scores = -2.0 * points @ others.T
+    scores += np.square(others).sum(axis=1)  # in place: a second table this large costs more than the sums
+    return scores.argmin(axis=1)
 
 
 def project_onto(points: np.ndarray, position: ArrayLike, closed: bool = True) -> tuple[float, np.ndarray]:
@@ -84,10 +86,10 @@ def arc_between(ring: np.ndarray, start: float, end: float) -> np.ndarray:
     """The arc of a ring forwards from one fractional index to another, with both ends."""
     count = len(ring)
     end += count if end <= start else 0
-    places = np.r_[start, np.arange(np.floor(start) + 1, np.ceil(end)), end]
+    places = np.concatenate([[start], np.arange(np.floor(start) + 1, np.ceil(end)), [end]])
     before = np.floor(places).astype(int)
     shares = (places - before)[:, None]
-    return ring[before % count] * (1 - shares) + ring[(before + 1) % count] * shares
+    return ring.take(before, 0, mode="wrap") * (1 - shares) + ring.take(before + 1, 0, mode="wrap") * shares
 
 
 def crossings(points: np.ndarray, x: float, closed: bool = True) -> tuple[np.ndarray, np.ndarray]:

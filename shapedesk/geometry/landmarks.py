@@ -83,21 +83,30 @@ def rim_of(points: np.ndarray) -> np.ndarray:
     Seen from a little above or below, the top is an arc. So on each side it is followed outwards for as
     long as it falls gently, and then round the lip, if that turns in again soon.
     """
-    (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
-    out, down = points[:, 0] - (left + right) / 2, top - points[:, 1]
-    order, step = np.argsort(down), 0.002 * (top - bottom)
+    x, y = points.T  # numpy is ten times as slow along the first axis of pairs
+    top, middle = y.max(), (x.min() + x.max()) / 2
+    step = 0.002 * (top - y.min())
     levels = step * (np.arange(120) + 0.05)
-    ends = []
-    for sign in (-1, 1):
-        reach = np.maximum.accumulate(sign * out[order])[np.searchsorted(down[order], levels, "right") - 1]
-        spread = (reach[5:] - reach[:-5]) / (5 * step + 1e-300)
-        edge = int(np.argmax((spread < 2.5) & (reach[:-5] > 0)))
-        # The lip is where the breadth stops growing for longest. A bump on the arc stops it only briefly.
-        stalls = np.flatnonzero(np.diff(np.r_[False, spread < 0.05, False])).reshape(-1, 2)
-        stalls = stalls[(stalls[:, 0] < min(35 + 4 * edge, 80)) & (stalls[:, 1] > edge)]
-        corner = edge if spread[edge : edge + 4].min() < 1.6 else min(edge, 5)  # a round base has none
-        ends.append(levels[stalls[np.diff(stalls).argmax(), 0] + 2 if len(stalls) else corner])
-    return points[down <= np.where(out < 0, *ends)]
+    near = np.flatnonzero(top - y <= levels[-1])
+    out, down = x[near] - middle, top - y[near]
+    order = down.argsort()
+    at_levels = down[order].searchsorted(levels, "right") - 1
+    left, right = (
+        levels[_end_of_top(np.maximum.accumulate(side[order])[at_levels], step)] for side in (-out, out)
+    )
+    return points.take(near[down <= np.where(out < 0, left, right)], axis=0)
+
+
+def _end_of_top(reach: np.ndarray, step: float) -> int:
+    """The level at which one side of the top ends, from how far out it has reached at each."""
+    spread = (reach[5:] - reach[:-5]) / (5 * step + 1e-300)
+    edge = int(((spread < 2.5) & (reach[:-5] > 0)).argmax())
+    # The lip is where the breadth stops growing for longest. A bump on the arc stops it only briefly.
+    is_stalled = np.concatenate([[False], spread < 0.05, [False]])
+    runs = (is_stalled[1:] != is_stalled[:-1]).nonzero()[0].reshape(-1, 2).tolist()
+    if stalls := [(start, end) for start, end in runs if start < min(35 + 4 * edge, 80) and end > edge]:
+        return max(stalls, key=lambda stall: stall[1] - stall[0])[0] + 2
+    return edge if spread[edge : edge + 4].min() < 1.6 else min(edge, 5)  # a round base has no corner
 
 
 def _furthest(points: np.ndarray, direction: np.ndarray) -> np.ndarray:

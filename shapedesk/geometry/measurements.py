@@ -31,7 +31,7 @@ def measure(outline: Outline, vessel: bool = False, scale: float = 1.0) -> dict[
     volume is that of the solid that its outside sweeps, so it includes the walls and the foot.
     """
     points = outline.points
-    width, height = np.ptp(points, axis=0)
+    width, height = map(np.ptp, points.T)
     found = {"height": height, "width": width, "perimeter": length_of(points, outline.closed)}
     if outline.closed:
         found["area"] = signed_area(points)

@@ -10,7 +10,7 @@ def path_of(points: np.ndarray, closed: bool) -> np.ndarray:
 
 def arc_lengths(path: np.ndarray) -> np.ndarray:
     """The cumulative arc length at each point of a path."""
-    return np.r_[0.0, np.cumsum(np.hypot(*np.diff(path, axis=0).T))]
+    return np.concatenate([[0.0], np.hypot(*(path[1:] - path[:-1]).T).cumsum()])
 
 
 def points_at(path: np.ndarray, lengths: np.ndarray, places: np.ndarray) -> np.ndarray:

@@ -70,10 +70,10 @@ def write_table(
     if path.suffix.lower() == ".xlsx":
         write_workbook(path, header, rows)
     else:
-        _say_escaped(write_csv(path, header, rows), progress)
+        say_escaped(write_csv(path, header, rows), progress)
 
 
-def _say_escaped(texts: Sequence[str], progress: Progress) -> None:
+def say_escaped(texts: Sequence[str], progress: Progress) -> None:
     if texts:
         progress.remark(f"Written with a leading ', so that no spreadsheet runs it: {some(texts)}.")
 
@@ -111,7 +111,7 @@ def export_objects(
     if suffix == ".xlsx":
         write_workbook(path, table.header, table.rows, numeric=table.catalogue)
     else:
-        _say_escaped(write_csv(path, table.header, table.rows, for_excel=True), progress)
+        say_escaped(write_csv(path, table.header, table.rows, for_excel=True), progress)
 
 
 def export_outlines(
@@ -151,7 +151,7 @@ def export_outlines(
 
     records = [Record(item.id, 0, item.outline.points, item.label or "", scale=item.scale) for item in items]
     if suffix == ".csv":
-        _say_escaped(write_outline_table(path, records, progress), progress)
+        say_escaped(write_outline_table(path, records, progress), progress)
     elif suffix == ".tps":
         if changed := [f"{old} as {new}" for old, new in write_tps(path, records).items()]:
             progress.remark(f"So that Momocs and geomorph can read the file, it has {some(changed)}.")

@@ -10,11 +10,12 @@ import numpy as np
 from shapedesk.core.errors import ShapedeskError, WrongCall
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, listed, natural_order, some
+from shapedesk.formats.outline_files import Curve, write_point_table
 from shapedesk.formats.writing import whole_file
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.project.study import Condition
-from shapedesk.workflows.export import check_target, guard, write_table
+from shapedesk.workflows.export import check_target, guard, say_escaped
 from shapedesk.workflows.filters import passing
 from shapedesk.workflows.importing.options import ImportOptions
 from shapedesk.workflows.object_table import scale_in
@@ -60,12 +61,12 @@ def export_sections(
     if left_out := len(chosen) - len(items):
         progress.remark(f"Left out {count(left_out, 'object')}, excluded or without a section.")
     if suffix == ".csv":
-        write_table(project, path, _HEADER, _rows(items, progress), progress)
+        say_escaped(write_point_table(path, _HEADER, _faces(items, progress)), progress)
     else:
         _write_plates(project, path, items, ratio, progress)
 
 
-def _rows(items: Sequence[Item], progress: Progress) -> Iterator[tuple[Any, ...]]:
+def _faces(items: Sequence[Item], progress: Progress) -> Iterator[Curve]:
     """Down each outer face and up the inner, with x from the axis and y from the lowest point."""
     usual = Counter(item.unit for item in items if item.scale).most_common(1)
     if usual and (unscaled := [item.id for item in items if not item.scale]):
@@ -80,8 +81,8 @@ def _rows(items: Sequence[Item], progress: Progress) -> Iterator[tuple[Any, ...]
         points[:, 1] -= points[:, 1].min()
         points = points.round(6 - int(np.log10(points.max()))) + 0.0
         head = (item.id, item.label or "", section.part, "unknown" if section.axis is None else "known", unit)
-        for at, (x, y) in enumerate(points.tolist()):
-            yield *head, "outer" if at < len(section.outer.points) else "inner", x, y
+        yield (*head, "outer"), points[: len(section.outer.points)]
+        yield (*head, "inner"), points[len(section.outer.points) :]
         progress.advance()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from shapedesk.core.parallel import rare_collections
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, some
 from shapedesk.formats.images import is_document
@@ -44,9 +45,10 @@ def import_files(
     ImportReport
         What was `added`, `updated` and `skipped`, the `conflicts`, and a `summary` in one sentence.
     """
-    report = plan_import(project, paths, options, progress)
-    if not options.dry_run:
-        report.store(project)
+    with rare_collections():
+        report = plan_import(project, paths, options, progress)
+        if not options.dry_run:
+            report.store(project)
     return report
 
 
