@@ -15,7 +15,7 @@ from shapedesk.analyses.framework.result import SIGNIFICANT, Result
 from shapedesk.analyses.framework.rim_cut import RIM
 from shapedesk.analyses.framework.selection import StudyOptions, select
 from shapedesk.analyses.framework.shapes import Purpose
-from shapedesk.analyses.framework.sizes import centroid_size
+from shapedesk.analyses.framework.sizes import centroid_size, sizes_in_column
 from shapedesk.analyses.shape_space import ShapeSpace, shape_space
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.parameters import Domain, Parameter
@@ -28,8 +28,9 @@ from shapedesk.methods.registry import Settings
 from shapedesk.project.project import Project
 from shapedesk.statistics import group_tests
 from shapedesk.statistics.allometry import Regression, regress
-from shapedesk.workflows.columns import column_named, column_numbers
-from shapedesk.workflows.object_table import unit_of
+from shapedesk.workflows.columns import column_named
+from shapedesk.workflows.measurements import in_unit, unit_of, usual_unit
+from shapedesk.workflows.references import Borrowed
 
 _UNSCALED = ("px", "raw")
 _NO_SCALE = (
@@ -117,14 +118,16 @@ def allometry(  # type: ignore[misc]
     selection = select(project, method, parameters, purpose=purpose, **study)
     items = selection.enough(selection.counted(), 3, "Shape against size")
     if size_column := size_column or selection.study.size_column:
-        known, _ = column_numbers(project, column_named(project, size_column))
+        known = sizes_in_column(project, Borrowed(), column_named(project, size_column))
         measure, lack, doubt = size_column, f"a positive number for {size_column}", ""
     elif selection.shape == RIM:
         raise ShapedeskError(
             "Rims are all cut to one length. Take their sizes from a column, such as the diameter."
         )
     else:
-        # Sizes in different units cannot be compared, so the commonest is taken, and a real one if possible.
+        # True scales are converted. Other units cannot be, so the commonest is taken, a real one if possible.
+        usual = usual_unit(items)
+        items = [in_unit(item, usual) for item in items]
         units = Counter(map(unit_of, items))
         unit = max(units, key=lambda unit: (units[unit] >= 3, unit not in _UNSCALED, units[unit]))
         known = {item.id: centroid_size(item) for item in items if unit_of(item) == unit}

@@ -20,7 +20,7 @@ from shapedesk.figures.paper import write_pages
 from shapedesk.formats.writing import whole_file
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
-from shapedesk.workflows.export import check_target
+from shapedesk.workflows.export import check_target, guard
 
 SHEET_SUFFIXES = (".pdf",)
 
@@ -67,10 +67,8 @@ def save_look_up_sheet(
 ) -> None:
     """Write the same sheet for a sherd that was looked up, and is not in the project."""
     check_target(project, path, SHEET_SUFFIXES)
-    source, prediction = Path(lookup.item.id), lookup.prediction
-    if path.exists() and source.exists() and path.samefile(source):
-        raise ShapedeskError(f"{path} is the drawing itself, so it is not written over. Choose another name.")
-    item = lookup.item.revised({"id": source.name})
+    guard(project, path, shown=lookup.item)
+    item, prediction = lookup.item.revised({"id": Path(lookup.item.id).name}), lookup.prediction
     _write(
         project,
         [(item, None, prediction)] if prediction and prediction.fit else [],

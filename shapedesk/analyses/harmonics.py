@@ -8,7 +8,7 @@ import numpy as np
 
 from shapedesk.analyses.framework.declaration import Analysis, ChartView
 from shapedesk.analyses.framework.result import Result
-from shapedesk.analyses.framework.sampling import MOST_MEASURED, sample
+from shapedesk.analyses.framework.sampling import MOST_MEASURED, sample_by_class
 from shapedesk.analyses.framework.selection import Selection, StudyOptions, select
 from shapedesk.analyses.framework.shapes import Purpose, as_shape
 from shapedesk.core.errors import ShapedeskError
@@ -130,7 +130,7 @@ def harmonic_power(
     from shapedesk.methods import fourier
 
     selection = select(project, None, parameters, purpose=Purpose.DESCRIBE, **study)
-    items = sample(selection.enough(selection.counted(), 1, "Harmonic power"), MOST_MEASURED)
+    items = sample_by_class(selection.enough(selection.counted(), 1, "Harmonic power"), MOST_MEASURED)
     found = fourier_coefficients(selection, items, progress, harmonics=_HARMONICS)
     if found.shape[1] < 2:
         raise ShapedeskError("Harmonic power needs at least 2 harmonics.")

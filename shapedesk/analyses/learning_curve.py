@@ -36,9 +36,9 @@ _SIZES = (2, 3, 5, 8, 12, 20, 35, 60, 100, 200, 500)
 
 @dataclass(frozen=True, eq=False)
 class LearningCurve(Result):
-    depends = DEPENDS
-
     """A class smaller than a size trains on all that it has. The last size is the whole training part."""
+
+    depends = DEPENDS
 
     sizes: Sequence[int]
     evaluations: Sequence[Evaluation]

@@ -13,7 +13,6 @@ from shapedesk.analyses.framework.rim_cut import RimCut
 from shapedesk.analyses.framework.saving import save_chart
 from shapedesk.analyses.framework.selection import Selection
 from shapedesk.analyses.learning.prediction import Placed
-from shapedesk.core.errors import ShapedeskError
 from shapedesk.figures.chart import Chart
 from shapedesk.figures.elevation import jagged, outside_view
 from shapedesk.figures.fragments import Laid, fragment_chart
@@ -26,8 +25,8 @@ from shapedesk.geometry.resample import path_of
 from shapedesk.geometry.section import Section
 from shapedesk.methods.registry import rotates
 from shapedesk.project.item import Item
-from shapedesk.workflows.export import FIGURE_SUFFIXES, check_target
-from shapedesk.workflows.object_table import scale_in
+from shapedesk.workflows.export import FIGURE_SUFFIXES, check_target, guard
+from shapedesk.workflows.measurements import scale_in
 
 _UNSEEN = 3e-4  # of a path's span: a departure that no view shows
 _TEETH = 0.08  # and the deepest that a break is drawn
@@ -94,13 +93,7 @@ def save_overlays(
     **figure: Unpack[FigureOptions],
 ) -> None:
     check_target(project := selection.project, path, FIGURE_SUFFIXES)
-    if (
-        item.photo
-        and path.exists()
-        and (source := project.locate(item.photo)).exists()
-        and path.samefile(source)
-    ):
-        raise ShapedeskError(f"{path} is the picture itself, so it is not written over. Choose another name.")
+    guard(project, path, shown=item)
     others = [selection.as_stored(id) for id in parallels]
     panels = {("   " if matches else "\n").join([each.id, each.label or ""]): each for each in others}
     title = f"{item.id if item.id in project.items else Path(item.id).name} over its parallels"
@@ -137,7 +130,7 @@ def _edges(
 def _beyond_axis(section: Section) -> list[np.ndarray]:
     """The outside at positive x, with the lines of the rim and the foot across to the section."""
     outer, inner = (_sparse(section.radial(face.points)) for face in (section.outer, section.inner))
-    upwards = 1 if outer[0, 1] >= outer[-1, 1] or section.part != "whole" else -1  # a lid's rim is below
+    upwards = section.upwards
     round_lip = np.r_[inner[::-1], outer] if section.has_lip else outer
     profile = round_lip[(upwards * round_lip[:, 1]).argmax() * section.has_lip :]
     levels = [profile[0]] * section.has_lip + [outer[(upwards * outer[:, 1]).argmin()]] * section.has_base

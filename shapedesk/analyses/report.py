@@ -27,7 +27,7 @@ from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.parameters import Domain
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, listed, sentences
-from shapedesk.extraction.recipe import Mode, Recipe
+from shapedesk.extraction.recipe import Mode
 from shapedesk.figures.chart import Table
 from shapedesk.figures.web_page import Tile, WebPage
 from shapedesk.formats.spreadsheets import csv_line
@@ -35,6 +35,7 @@ from shapedesk.methods.references import references_in
 from shapedesk.methods.registry import METHODS, Settings, uses_fdasrsf
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.export import guard
 from shapedesk.workflows.thumbnails import thumbnail
 
@@ -120,7 +121,7 @@ def methods_paragraphs(selection: Selection, results: Sequence[Result]) -> list[
     """Prose on the material, on each distance that was used, and on each result."""
     items, study = selection.items.values(), selection.study
     traced, checked = sum(not item.source for item in items), sum(item.accepted for item in items)
-    recipes = [Recipe.from_json(item.recipe) for item in items]
+    recipes = [recipe_of(item) for item in items]
     vessels, corrected = sum(each.vessel for each in recipes), sum(each.has_hand_work for each in recipes)
     learned = sum(each.mode == Mode.LEARNED for each in recipes)
     origins = {"traced from images": traced, "imported as coordinates": len(items) - traced}

@@ -12,7 +12,7 @@ from shapedesk.analyses.framework.declaration import Analysis, ChartView
 from shapedesk.analyses.framework.object_rows import object_rows
 from shapedesk.analyses.framework.result import Result
 from shapedesk.analyses.framework.rim_cut import RIM
-from shapedesk.analyses.framework.sampling import MOST_MEASURED, sample
+from shapedesk.analyses.framework.sampling import MOST_MEASURED, sample_by_class
 from shapedesk.analyses.framework.selection import StudyOptions, select
 from shapedesk.analyses.framework.shapes import Purpose
 from shapedesk.core.errors import ShapedeskError, WrongCall
@@ -268,7 +268,7 @@ def shape_space(
             space = embed(project, method, parameters, fitted, progress=progress).space
         else:
             chosen.check_kinds({item.outline.closed: item.id for item in items})
-            fitted = sample(fitted, MOST_MEASURED)
+            fitted = sample_by_class(fitted, MOST_MEASURED)
             space = tangent_space(
                 [item.outline for item in fitted], chosen.name, parameters, selection.project.pose, progress
             )
@@ -282,7 +282,7 @@ def shape_space(
         scores, variances = np.array([known[item.id] for item in items]), space.components.variances
         draw, prefix = space.shape_at if space.draw else None, "PC"
     else:
-        fitted = fitted if len(items) <= MOST_MEASURED else sample(fitted, _PIVOTS)
+        fitted = fitted if len(items) <= MOST_MEASURED else sample_by_class(fitted, _PIVOTS)
         matrix = selection.distances(items, progress, fitted, method).matrix
         rows = {item.id: row for row, item in enumerate(items)}
         progress.begin("Drawing the map")

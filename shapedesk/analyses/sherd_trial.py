@@ -11,7 +11,7 @@ from shapedesk.analyses.answers import caution
 from shapedesk.analyses.framework.declaration import SEED, Analysis, ChartView
 from shapedesk.analyses.framework.result import Listing, Result
 from shapedesk.analyses.framework.rim_cut import RIM
-from shapedesk.analyses.framework.sampling import sample
+from shapedesk.analyses.framework.sampling import sample_by_class
 from shapedesk.analyses.framework.selection import Selection, StudyOptions, select
 from shapedesk.analyses.framework.shapes import Purpose
 from shapedesk.analyses.learning.examples import gather
@@ -292,7 +292,7 @@ def sherd_trial(
     drawn = [item for item in wholes if item.section and item.section.part == "whole"]
     closed = [item for item in wholes if item.outline.closed and not item.section]
     usable = selection.enough(drawn or closed, 2, "Breaking whole sections or closed outlines")
-    chosen, random = sample(usable, BROKEN.checked(broken)), np.random.default_rng(seed)
+    chosen, random = sample_by_class(usable, BROKEN.checked(broken)), np.random.default_rng(seed)
     progress.begin("Breaking the objects", len(chosen))
     fragments = list[tuple[str, Item]]()
     for item in chosen:

@@ -1,7 +1,6 @@
 """The true sizes of each class, as the report lists them."""
 
-from collections import Counter, defaultdict
-from dataclasses import replace
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +8,8 @@ import numpy as np
 from shapedesk.analyses.framework.selection import Selection
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, natural_order, sentences
-from shapedesk.formats.numbers import LENGTHS
-from shapedesk.geometry.measurements import unit_of
-from shapedesk.workflows.object_table import measurements, scale_in
+from shapedesk.geometry.measurements import unit_for
+from shapedesk.workflows.measurements import has_true_scale, in_unit, measurements, usual_unit
 
 _SHOWN = ("height", "width", "rim_diameter", "area")
 
@@ -25,17 +23,15 @@ class SizeTable(NamedTuple):
 def size_table(selection: Selection, progress: Progress = QUIET) -> SizeTable | None:
     """The median and range of the whole objects that have a true scale, in the commonest unit."""
     project = selection.project
-    scaled = selection.counted(
-        item for item in selection.items.values() if item.scale and item.unit in LENGTHS
-    )
+    scaled = selection.counted(filter(has_true_scale, selection.items.values()))
     if not scaled:
         return None
-    unit = Counter(item.unit for item in scaled).most_common(1)[0][0]
+    unit = usual_unit(scaled)
     classes: dict[str, list[dict[str, float]]] = defaultdict(list)
     progress.begin("Measuring", len(scaled))
     for item in scaled:
         own = project.item(item.id)  # the study's outline may be a rim or a silhouette
-        classes[item.label or ""].append(measurements(replace(own, scale=scale_in(own, unit), unit=unit)))
+        classes[item.label or ""].append(measurements(in_unit(own, unit)))
         progress.advance()
     names = [name for name in _SHOWN if any(name in each for sizes in classes.values() for each in sizes)]
     unscaled = len(selection.counted()) - len(scaled)
@@ -44,7 +40,7 @@ def size_table(selection: Selection, progress: Progress = QUIET) -> SizeTable | 
         "Height and width are taken as each object lies in its picture." * (not project.upright),
         f"Left out for want of a scale: {count(unscaled, 'object')}." * bool(unscaled),
     )
-    header = [f"{name.replace('_', ' ').capitalize()} ({unit_of(name, unit)})" for name in names]
+    header = [f"{name.replace('_', ' ').capitalize()} ({unit_for(name, unit)})" for name in names]
     rows = [
         [
             label or "No class",

@@ -69,8 +69,11 @@ def rare_collections() -> Iterator[None]:
 
 
 @contextmanager
-def worker_processes(jobs: int) -> Iterator[Executor]:
-    """A pool for work that holds the GIL. Its workers end with this process, however that ends."""
+def worker_processes(jobs: int, waits: Callable[[], bool] = lambda: True) -> Iterator[Executor]:
+    """A pool for work that holds the GIL. Its workers end with this process, however that ends.
+
+    `waits` says, at the end, whether to wait for the tasks that are under way.
+    """
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
@@ -78,7 +81,7 @@ def worker_processes(jobs: int) -> Iterator[Executor]:
     try:
         yield pool
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(waits(), cancel_futures=True)
 
 
 def in_child_process(work: Callable[[Callable[[int], None]], object], progress: Progress) -> None:

@@ -40,7 +40,7 @@ class _Shapes(Artist):
         self._shapes = shapes
 
     def draw(self, renderer: RendererBase) -> None:
-        placing = self.get_transform().frozen()
+        placing = Affine2D(self.get_transform().get_matrix())
         for each in self._shapes:
             closed = each.fill is not None
             course = Course.make_compound_path(

@@ -159,7 +159,7 @@ def _vessel(entry: PlateEntry, scale: float) -> Artwork:
     drawing.area(np.vstack([outer, *lower, inner[::-1], *upper]) * left)
 
     round_lip = np.r_[inner[::-1], outer]
-    upwards = 1 if outer[0, 1] >= outer[-1, 1] or section.part != "whole" else -1  # a lid's rim is below
+    upwards = section.upwards
     summit = int((upwards * round_lip[:, 1]).argmax())
     # Level lines lie just within the vessel's height, so that the print measures true.
     inset = np.array([0, upwards * _LINE / 2])

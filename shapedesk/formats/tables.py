@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 
-from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.errors import Ambiguous, ShapedeskError
 from shapedesk.formats.cells import clean, word
 from shapedesk.formats.text import encoding_of, open_text
 from shapedesk.formats.workbooks import Row, read_workbook
@@ -44,6 +44,14 @@ class Sheet:
     def top(self) -> list[Row]:
         """The first rows, among which the header is."""
         return [(line, [clean(cell) for cell in cells]) for line, cells in islice(self.rows(), _TOP_ROWS)]
+
+
+def glance_at_sheets(path: Path) -> list[Sheet]:
+    """The sheets without any question, for their layout and their ids, which most encodings agree on."""
+    try:
+        return read_sheets(path)
+    except Ambiguous as question:
+        return read_sheets(path, question.choices[0].value)
 
 
 def read_sheets(path: Path, encoding: str | None = None, name: str | None = None) -> list[Sheet]:

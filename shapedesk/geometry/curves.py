@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from shapedesk.geometry.euclidean import squared_distances
 from shapedesk.geometry.outline import signed_area
 from shapedesk.geometry.resample import arc_lengths, path_of, points_at
 
@@ -67,10 +68,7 @@ def normals(ring: np.ndarray, reach: int = 1) -> np.ndarray:
 
 def nearest_among(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     """For each of a few points, the index of the nearest of some others. It beats building a tree."""
-    points, others = points - others[0], others - others[0]
-    scores = -2.0 * points @ others.T
-    scores += np.square(others).sum(axis=1)  # in place: a second table this large costs more than the sums
-    return scores.argmin(axis=1)
+    return squared_distances(np.subtract(points, others[0], dtype=float), others - others[0]).argmin(axis=1)
 
 
 def project_onto(points: np.ndarray, position: ArrayLike, closed: bool = True) -> tuple[float, np.ndarray]:

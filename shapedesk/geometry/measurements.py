@@ -102,7 +102,7 @@ def _foot_diameter(outer: np.ndarray, thickness: float) -> float:
     return float(np.ptp(rim_of(both_sides * (1, -1))[:, 0]))
 
 
-def unit_of(name: str, unit: str) -> str:
+def unit_for(name: str, unit: str) -> str:
     """The unit of a measurement, such as cm², given the unit of length."""
     return unit + {1: "", 2: "²", 3: "³"}[POWERS[name]]
 

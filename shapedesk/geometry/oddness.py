@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from shapedesk.geometry.curves import evenly
+from shapedesk.geometry.euclidean import squared_distances
 from shapedesk.geometry.outline import Outline
 
 ODD = 0.5  # the oddness from which an outline is "unlike the rest"
@@ -26,11 +27,10 @@ def oddness(outlines: Sequence[Outline]) -> np.ndarray:
     others = spectra[:: -(-count // _MAX_COMPARED)]
     distances = np.empty(count)
     for start in range(0, count, 500):  # three times as fast as scipy's KDTree, in these 32 dimensions
-        block = spectra[start : start + 500]
-        squares = (block**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * block @ others.T
+        squares = squared_distances(spectra[start : start + 500], others)
         # The nearest is the outline itself, and the next may be another view with the same fault.
         nearest = np.partition(squares, 3, axis=1)[:, :4]
-        distances[start : start + 500] = np.sqrt(nearest.clip(0)).sum(axis=1) / 3
+        distances[start : start + 500] = np.sqrt(nearest).sum(axis=1) / 3
     usual = max(float(np.quantile(distances, 0.75)), 0.01)
     return np.clip((distances / usual - 1.5) / 3, 0, 1)
 

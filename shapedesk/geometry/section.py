@@ -74,6 +74,11 @@ class Section:
         return (("wall", "base"), ("rim", "whole"))[self.has_lip][self.has_base]
 
     @property
+    def upwards(self) -> int:
+        """1 if the rim is above the base, and -1 for a lid, whose rim is below."""
+        return 1 if self.part != "whole" or self.outer.points[0, 1] >= self.outer.points[-1, 1] else -1
+
+    @property
     def ring(self) -> np.ndarray:
         """Down the outer face and up the inner, with a straight step across each break."""
         return np.concatenate([self.outer.points, self.inner.points[::-1][: -1 if self.has_lip else None]])
@@ -97,8 +102,7 @@ class Section:
             return Outline.of(self.ring)
         # The lip may droop, or turn in, below the level at which the vessel is seen to end.
         round_lip = np.concatenate([self.inner.points[:0:-1], self.outer.points])
-        upwards = 1 if self.outer.points[0, 1] > self.outer.points[-1, 1] else -1  # a lid's rim is below
-        return self.mirrored(round_lip[(upwards * round_lip[:, 1]).argmax() :])
+        return self.mirrored(round_lip[(self.upwards * round_lip[:, 1]).argmax() :])
 
     @cached_property
     def clay(self) -> Outline:

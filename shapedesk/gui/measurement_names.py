@@ -1,7 +1,7 @@
 """What the window calls each measurement."""
 
 from shapedesk.geometry.measurements import POWERS
-from shapedesk.workflows.object_table import CAPACITY
+from shapedesk.workflows.measurements import CAPACITY
 
 NAMES = {name: name.capitalize() for name in POWERS} | {
     "rim_diameter": "Rim ⌀",

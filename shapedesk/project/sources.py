@@ -9,7 +9,6 @@ from typing import Any
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import folded, nfc
-from shapedesk.extraction.recipe import Recipe
 from shapedesk.project.fields import (
     CLASS,
     COLUMN,
@@ -28,6 +27,7 @@ from shapedesk.project.fields import (
 )
 from shapedesk.project.history import has_held, last_imported, new_token, stamped, stamps_of, value_of
 from shapedesk.project.item import Item, LabelSource
+from shapedesk.project.recipes import recipe_of
 
 FOLDERS = "folders"  # the key of the one source that all folders of photographs make
 FILES = "files"  # the setting that has, by its key, each other source's path, content and answered questions
@@ -310,6 +310,6 @@ def _has_held(ours: Item, theirs: Item, field: str) -> bool:
 
 def _has_hand_work(item: Item) -> bool:
     try:
-        return Recipe.from_json(item.recipe).has_hand_work
+        return recipe_of(item).has_hand_work
     except ShapedeskError:
         return True

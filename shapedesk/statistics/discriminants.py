@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shapedesk.core.errors import ShapedeskError
+from shapedesk.geometry.euclidean import squared_distances
 
 _MAX_FOLDS = 100
 
@@ -36,7 +37,7 @@ def discriminate(features: np.ndarray, labels: np.ndarray, blocks: np.ndarray | 
     # Leaving an object out moves its class's mean, and changes the scatter by a matrix of rank one.
     inflation = (sizes / (sizes - 1))[labels]
     leverage = (residuals**2).sum(axis=1)
-    squares = (points**2).sum(axis=1)[:, None] + (means**2).sum(axis=1) - 2 * points @ means.T
+    squares = squared_distances(points, means)
     along = (residuals * points).sum(axis=1)[:, None] - residuals @ means.T
     squares[rows, labels], along[rows, labels] = inflation**2 * leverage, inflation * leverage
     squares += along**2 * (inflation / (1 - inflation * leverage).clip(1e-9))[:, None]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shapedesk.geometry.euclidean import squared_distances
 from shapedesk.statistics.classifier import MethodDistances
 
 _CORE_SHARE = 0.75  # at most, of a neighbourhood's members. The rest are the nearest objects round about
@@ -29,9 +30,9 @@ class Neighbourhood(NamedTuple):
 
 def divided(vectors: np.ndarray, size: int) -> list[tuple[np.ndarray, np.ndarray]]:
     """The `members` and `is_core` of neighbourhoods of `size` objects."""
-    neighbourhoods, squares = [], np.vecdot(vectors, vectors)
+    neighbourhoods = []
     for core in _cores(vectors, np.arange(len(vectors)), int(_CORE_SHARE * size)):
-        gaps = (squares[core, None] - 2 * vectors[core] @ vectors.T).min(axis=0) + squares
+        gaps = squared_distances(vectors[core], vectors).min(axis=0)
         gaps[core] = -np.inf
         members = np.sort(np.argsort(gaps, kind="stable")[:size])
         neighbourhoods.append((members, np.isin(members, core)))

@@ -7,7 +7,7 @@ from operator import attrgetter
 from pathlib import PurePosixPath
 
 from shapedesk.core.errors import Ambiguous, ShapedeskError
-from shapedesk.core.wording import some
+from shapedesk.core.wording import folded, some
 from shapedesk.formats.column_types import ColumnType, numbers_in, standard_columns, type_of
 from shapedesk.formats.dates import DAY_FIRST, MONTH_FIRST
 from shapedesk.formats.numbers import COMMA, POINT
@@ -98,6 +98,12 @@ def as_stored(project: Project, name: str, text: str) -> str:
         settled = zip((POINT, COMMA), (DAY_FIRST, MONTH_FIRST), strict=True)
         readings = " or ".join(standard_columns({name: [text]}, "", *each)[name][0] for each in settled)
         raise ShapedeskError(f"{text} can be read in two ways. Type {readings}.") from None
+
+
+def cell_of(item: Item, name: str) -> str:
+    """An object's cell, whatever the case or the spacing of its header."""
+    alike = (text for column, text in item.columns.items() if folded(column) == folded(name))
+    return item.columns.get(name) or next(alike, "")
 
 
 def column_cells(project: Project, name: str) -> dict[str, str]:

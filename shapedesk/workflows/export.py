@@ -18,6 +18,7 @@ from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.resample import resample
 from shapedesk.project.item import Item
 from shapedesk.project.project import SUFFIX, Project
+from shapedesk.project.references import kept_references
 from shapedesk.project.sources import FILES
 
 if TYPE_CHECKING:
@@ -32,22 +33,36 @@ OUTLINE_SUFFIXES = (".csv", ".tps", ".svg", ".png")
 _TPS_POINTS = 300
 
 
-def guard(project: Project, *paths: Path, may_be_project: bool = False) -> None:
-    """Refuse to write over a project or a source file, under any of its names."""
+def guard(project: Project, *paths: Path, may_be_project: bool = False, shown: Item | None = None) -> None:
+    """Refuse to write over a project, a reference or a source file, under any of its names.
+
+    `shown` is an object whose picture is safe too, although it need not be in the project.
+    """
     existing = {_identity(path): path for path in paths if os.path.exists(path)}  # noqa: PTH110 (never raises)
     for path in paths:
         if path.suffix.lower() == SUFFIX and not may_be_project:
             raise ShapedeskError(f"{path} is the name of a project. Choose another name.")
     if not existing:
         return
+    kinds = {
+        "the project itself": [project.path],
+        "the picture itself": [project.locate(shown.photo)] if shown and shown.photo else [],
+        "a reference of this project": kept_references(project).values(),
+        "a file that this project was made from": source_files(project),
+    }
+    for what, files in kinds.items():
+        for file in files:
+            if os.path.exists(file) and (named := existing.get(_identity(file))):  # noqa: PTH110
+                raise ShapedeskError(f"{named} is {what}, so it is not written over. Choose another name.")
+
+
+def source_files(project: Project) -> list[Path]:
+    """The pictures, outline files and catalogues that a project was made from."""
     items = project.items.values()
     files = (each["path"] for each in project.settings.get(FILES, {}).values() if not each["export"])
     sources = {*files, *project.settings.get(SOURCES, ()), *(item.source for item in items)} - {""}
     photos = {item.photo.path: item.photo for item in items if item.photo}.values()
-    for file in (project.path, *map(project.absolute, sources), *map(project.locate, photos)):
-        if os.path.exists(file) and (named := existing.get(_identity(file))):  # noqa: PTH110
-            what = "the project itself" if file == project.path else "a file that this project was made from"
-            raise ShapedeskError(f"{named} is {what}, so it is not written over. Choose another name.")
+    return [*map(project.absolute, sorted(sources)), *map(project.locate, photos)]
 
 
 def check_target(project: Project, path: Path, suffixes: Sequence[str] = CHART_SUFFIXES) -> str:

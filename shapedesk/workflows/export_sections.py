@@ -1,6 +1,5 @@
 """Write the sections of a project: their coordinates, or plates to scale."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,7 @@ from shapedesk.project.study import Condition
 from shapedesk.workflows.export import check_target, guard, say_escaped
 from shapedesk.workflows.filters import passing
 from shapedesk.workflows.importing.options import ImportOptions
-from shapedesk.workflows.object_table import scale_in
+from shapedesk.workflows.measurements import in_unit, scale_in, usual_unit
 
 SECTION_SUFFIXES = (".csv", ".svg", ".pdf")
 _HEADER = ("id", "class", "part", "axis", "unit", "face", "x", "y")
@@ -68,16 +67,14 @@ def export_sections(
 
 def _faces(items: Sequence[Item], progress: Progress) -> Iterator[Curve]:
     """Down each outer face and up the inner, with x from the axis and y from the lowest point."""
-    usual = Counter(item.unit for item in items if item.scale).most_common(1)
-    if usual and (unscaled := [item.id for item in items if not item.scale]):
+    usual, unscaled = usual_unit(items), [item.id for item in items if not item.scale]
+    if 0 < len(unscaled) < len(items):
         progress.remark(f"These have no scale, so their unit is empty: {some(unscaled)}.")
     progress.begin("Writing sections", len(items))
-    for item in items:
-        section = item.section
+    for item in (in_unit(each, usual) for each in items):
+        section, unit = item.section, item.unit if item.scale else ""
         assert section
-        converted = scale_in(item, usual[0][0]) if usual else None
-        unit = usual[0][0] if converted else item.unit if item.scale else ""
-        points = section.radial(section.ring) * (converted or item.scale or 1)
+        points = section.radial(section.ring) * (item.scale or 1)
         points[:, 1] -= points[:, 1].min()
         points = points.round(6 - int(np.log10(points.max()))) + 0.0
         head = (item.id, item.label or "", section.part, "unknown" if section.axis is None else "known", unit)

@@ -1,20 +1,19 @@
 """The table with a row for each object."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from shapedesk.core.progress import QUIET, Progress
-from shapedesk.extraction.recipe import Recipe
 from shapedesk.formats.cells import word
-from shapedesk.formats.numbers import LENGTHS, Quantity
-from shapedesk.geometry.measurements import POWERS, measure, measure_section
+from shapedesk.geometry.measurements import POWERS
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.project.sources import fingerprint
 from shapedesk.workflows.columns import column_names
+from shapedesk.workflows.measurements import CAPACITY, measured_cells, measures_in, unit_of
 
 _PARALLELS, _LIKELIEST = 3, 5
 _LEADING = (
@@ -26,7 +25,6 @@ _LEADING = (
 _FIT = ("best_parallel", "matched_by", "fits_many")  # only a fragment has these, and estimates
 _ENDS = ("", "_low", "_high")  # of an estimate's name
 FINGERPRINT, IMAGE, _STUDY = "fingerprint", "image", "prediction_study"
-CAPACITY = "capacity_l"  # only a whole section with a true scale has one
 PART = "part"
 OWN = " (catalogue)"
 _OWN_NAMES = (*_LEADING, *_FIT, _STUDY, FINGERPRINT, IMAGE)
@@ -63,19 +61,6 @@ class Predicted(Protocol):
     def fit(self) -> Fitted | None: ...
 
 
-class Measure(NamedTuple):
-    """A column of measurements."""
-
-    name: str
-    unit: str  # of length. `CAPACITY` has none, since it is always in litres
-
-    @property
-    def header(self) -> str:
-        power = POWERS.get(self.name, 1)
-        return f"{self.name}_{self.unit}{power if power > 1 else ''}" if self.unit else self.name
-
-
-Measured = dict[Measure, float]
 Columns = dict[str, list[Any]]  # by header
 
 
@@ -84,49 +69,6 @@ class ObjectTable:
     header: list[str]
     rows: list[list[Any]]
     catalogue: range  # the columns that are the catalogue's own
-
-
-def unit_of(item: Item) -> str:
-    """Unscaled outlines are in pixels, or in the raw numbers of the table that they came from."""
-    return item.unit or ("px" if item.photo else "raw")
-
-
-def scale_in(item: Item, unit: str) -> float | None:
-    """The true length of one step of an object's coordinates, if that is known."""
-    return Quantity(item.scale, item.unit).to(unit) if item.scale and {item.unit, unit} <= LENGTHS else None
-
-
-def measurements(item: Item) -> dict[str, float]:
-    """In `unit_of(item)`, but for `CAPACITY`. A broken outline has no rim, foot or volume to measure."""
-    if item.section:
-        found = measure_section(item.section, item.scale or 1.0)
-        decimetres = scale_in(item, "dm")
-        capacity = found.pop("capacity", None)
-        return found | (
-            {CAPACITY: capacity * (decimetres / (item.scale or 1)) ** 3} if capacity and decimetres else {}
-        )
-    is_vessel = Recipe.from_json(item.recipe).vessel and not item.fragment
-    return measure(item.outline, is_vessel, item.scale or 1.0)
-
-
-def measured_cells(item: Item) -> Measured:
-    """An object's measurements as every table has them."""
-    return {
-        Measure(name, "" if name == CAPACITY else unit_of(item)): rounded(value)
-        for name, value in measurements(item).items()
-    }
-
-
-def rounded(value: float) -> float:
-    return float(f"{value:.7g}")
-
-
-def measures_in(measured: Iterable[Iterable[Measure]]) -> list[Measure]:
-    """The columns for these cells. Each unit has its own, so that pixels and centimetres never mix."""
-    present = dict.fromkeys(chain.from_iterable(measured))
-    units = dict.fromkeys(each.unit for each in present)
-    ordered = (*(Measure(name, unit) for unit in units for name in POWERS), Measure(CAPACITY, ""))
-    return [each for each in ordered if each in present]
 
 
 def object_table(

@@ -16,7 +16,7 @@ from shapedesk.formats.writing import distinct_names, safe_name, whole_file
 from shapedesk.project.edit import Collection
 from shapedesk.project.item import Photo
 from shapedesk.project.project import SUFFIX, Project
-from shapedesk.project.references import REFERENCES, kept_references, without_folders
+from shapedesk.project.references import REFERENCES, without_folders
 from shapedesk.project.sources import FILES
 from shapedesk.project.store import Commit, Store
 from shapedesk.workflows.export import SOURCES, guard
@@ -25,7 +25,6 @@ from shapedesk.workflows.reconnect import FOLDER
 
 def save_copy(project: Project, path: Path) -> None:
     """Write the project as it stands in memory, which also rescues edits that its own disk would not take."""
-    _guard_references(project, path)
     guard(project, path, may_be_project=True)
     with whole_file(path) as draft:
         _write(
@@ -36,7 +35,6 @@ def save_copy(project: Project, path: Path) -> None:
 
 def pack(project: Project, path: Path, progress: Progress = QUIET) -> list[str]:
     """Write one zip file. Returns the ids of objects whose photographs are missing and so were left out."""
-    _guard_references(project, path)
     guard(project, path)
     files = {item.photo.path: project.locate(item.photo) for item in project.items.values() if item.photo}
     parents = list(dict.fromkeys(file.parent for file in files.values()))
@@ -170,15 +168,6 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, str]]:
         raise ShapedeskError(
             f"{path} cannot be unpacked: {getattr(error, 'strerror', None) or error}."
         ) from error
-
-
-def _guard_references(project: Project, path: Path) -> None:
-    if path.exists() and any(
-        file.exists() and file.samefile(path) for file in kept_references(project).values()
-    ):
-        raise ShapedeskError(
-            f"{path} is a reference of this project, so it is not written over. Choose another name."
-        )
 
 
 def _write(path: Path, collection: Collection) -> None:

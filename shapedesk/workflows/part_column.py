@@ -10,6 +10,8 @@ from shapedesk.extraction.recipe import Recipe
 from shapedesk.extraction.result import Extraction
 from shapedesk.project.item import Item, Part, Photo
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
+from shapedesk.workflows.columns import cell_of
 
 _WORDS = {
     Part.WHOLE: ("whole", "complete", "completeprofile", "fullprofile"),
@@ -18,10 +20,6 @@ _WORDS = {
     Part.WALL: ("wall", "wallsherd", "body", "bodysherd"),
 }
 _PARTS = {word: str(part) for part, words in _WORDS.items() for word in words}
-
-
-def cell_of(item: Item, name: str) -> str:
-    return next((text for column, text in item.columns.items() if folded(column) == name), "")
 
 
 def part_in_columns(item: Item) -> str:
@@ -33,7 +31,7 @@ def with_part_of_cell(project: Project, before: Item, item: Item) -> Item:
     """A section traced as the part that its cell has been changed to, unless a person has chosen another."""
     if not item.section or (part := part_in_columns(item)) == (old := part_in_columns(before)):
         return item
-    recipe = Recipe.from_json(item.recipe)
+    recipe = recipe_of(item)
     if recipe.part not in ("", old) or part in (item.part, recipe.part):
         return item
     from shapedesk.workflows.tracing import extraction_of, traced_values

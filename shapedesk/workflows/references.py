@@ -1,13 +1,11 @@
 """Read the collections that a project is classified against, and borrow their objects. None is written."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.formats.numbers import LENGTHS
 from shapedesk.formats.writing import distinct_names
 from shapedesk.geometry.copies import copies_among
 from shapedesk.geometry.outline import Outline
@@ -15,13 +13,12 @@ from shapedesk.project.edit import Edit, Values
 from shapedesk.project.item import Item, LabelSource
 from shapedesk.project.project import Project
 from shapedesk.project.references import keep_references, kept_references
-from shapedesk.project.sources import FILES
 from shapedesk.project.study import current_study
 from shapedesk.statistics.grouping import linked
-from shapedesk.workflows.columns import column_names, is_proposed_in, labels_in
-from shapedesk.workflows.export import SOURCES
+from shapedesk.workflows.columns import cell_of, column_names, is_proposed_in, labels_in
+from shapedesk.workflows.export import SOURCES, source_files
 from shapedesk.workflows.labels import spellings
-from shapedesk.workflows.object_table import scale_in
+from shapedesk.workflows.measurements import in_unit, usual_unit
 from shapedesk.workflows.packing import is_pack, read_pack
 from shapedesk.workflows.specimens import specimen_keys
 
@@ -52,16 +49,7 @@ class Reference:
     @cached_property
     def files(self) -> list[str]:
         """Its own file, and those that it was made from."""
-        imported = (
-            each["path"] for each in self.project.settings.get(FILES, {}).values() if not each["export"]
-        )
-        items = self.project.items.values()
-        stored = {
-            *imported,
-            *(item.source for item in items),
-            *(item.photo.path for item in items if item.photo),
-        }
-        return [str(self.path), *(str(self.project.absolute(each)) for each in sorted(stored - {""}))]
+        return list(map(str, [self.path, *source_files(self.project)]))
 
     @cached_property
     def columns(self) -> dict[str, str]:
@@ -99,7 +87,7 @@ class Borrowed:
         within: list[str] = [keys[id] for id in project.items]
         for name, _, id in (id.partition(":") for id in self.items):
             within.append(f"{name}:{self.collections[name].specimens[id]}")
-        cells = [_cell(item, column) for item in items] if column else []
+        cells = [cell_of(item, column) for item in items] if column else []
         meanings = spellings(cells)
         copies = _copies(tuple(item.outline for item in items), len(project.items))
         firsts = linked(len(items), [within, [meanings[cell] for cell in cells]], copies)
@@ -151,14 +139,13 @@ def borrow(project: Project, references: Sequence[Reference], column: str | None
     spelt = spellings(
         (str(item.label) for items in classed.values() for item in items), filter(None, own.values())
     )
-    units = Counter(item.unit for item in project.items.values() if item.scale and item.unit in LENGTHS)
-    unit, items = max(units, key=units.__getitem__, default=""), {}
+    unit, items = usual_unit(project.items.values()), {}
     for name, members in classed.items():
         if not (members := [item for item in members if spelt[str(item.label)]]):
             raise _without_classes(collections[name], column)
         for item in members:
             id = f"{name}:{item.id}"
-            items[id] = item.revised({"id": id, "label": spelt[str(item.label)], **_in_unit(item, unit)})
+            items[id] = in_unit(item, unit).revised({"id": id, "label": spelt[str(item.label)]})
     return Borrowed(collections, items)
 
 
@@ -230,15 +217,6 @@ def _without_classes(reference: Reference, column: str | None = None) -> Referen
         f"No object of the reference {reference.path.name} has {lacking}. {advice}, or choose another.",
         reference.path,
     )
-
-
-def _in_unit(item: Item, unit: str) -> dict[str, object]:
-    return {"scale": scale, "unit": unit} if (scale := scale_in(item, unit)) else {}
-
-
-def _cell(item: Item, column: str) -> str:
-    headers = [column, *(name for name in item.columns if name.casefold() == column.casefold())]
-    return next((item.columns[name] for name in headers if name in item.columns), "")
 
 
 @lru_cache(2)

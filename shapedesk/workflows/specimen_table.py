@@ -3,32 +3,34 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from statistics import median, stdev
 from typing import NamedTuple
 
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, some
-from shapedesk.formats.numbers import LENGTHS
 from shapedesk.geometry.measurements import POWERS
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.columns import column_names
-from shapedesk.workflows.object_table import (
+from shapedesk.workflows.measurements import (
     CAPACITY,
-    IMAGE,
-    PART,
-    Columns,
     Measure,
-    ObjectTable,
-    Predicted,
-    leading_columns,
+    has_true_scale,
+    in_unit,
     measured_cells,
     measures_in,
     rounded,
-    scale_in,
-    table_of,
     unit_of,
+    usual_unit,
+)
+from shapedesk.workflows.object_table import (
+    IMAGE,
+    PART,
+    Columns,
+    ObjectTable,
+    Predicted,
+    leading_columns,
+    table_of,
 )
 from shapedesk.workflows.specimens import specimen_keys, without_copies
 
@@ -118,12 +120,8 @@ def _answering(views: Sequence[Item], predictions: Mapping[str, Predicted]) -> I
 
 def _comparable(views: Sequence[Item]) -> list[Item]:
     """The views whose lengths can be combined, without copies and in one unit. A true scale wins."""
-    if true := [view for view in views if view.scale and view.unit in LENGTHS]:
-        ((unit, _),) = Counter(view.unit for view in true).most_common(1)
-        return [
-            view if view.unit == unit else replace(view, scale=scale_in(view, unit), unit=unit)
-            for view in without_copies(true)
-        ]
+    if unit := usual_unit(views):
+        return [in_unit(view, unit) for view in without_copies(list(filter(has_true_scale, views)))]
     frames = defaultdict(list)
     for view in views:
         frames[_frame(view)].append(view)

@@ -1,15 +1,15 @@
 """From a recipe to the values that an object stores."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import shapely
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.limits import MAX_OBJECTS
-from shapedesk.core.parallel import cores
+from shapedesk.core.parallel import Result, cores, in_parallel
+from shapedesk.core.progress import Progress
 from shapedesk.extraction.learned.choice import chosen, chosen_again
 from shapedesk.extraction.pipeline import Extraction, Picture, correct, extract
 from shapedesk.extraction.recipe import Recipe, as_path
@@ -19,13 +19,12 @@ from shapedesk.geometry.curves import evenly
 from shapedesk.geometry.outline import Outline
 from shapedesk.project.item import Item, Part, Photo
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
 
 _MEMORY_FOR_PICTURES = 2_000_000_000
 _BYTES_PER_PIXEL = 12
 _BYTES_PER_PICTURE = 250_000_000  # the working copy and its stages
 _VISIBLE = 0.003  # of an outline's length
-
-_parsed = lru_cache(MAX_OBJECTS)(Recipe.from_json)
 
 
 def picture_of(project: Project, photo: Photo) -> Picture:
@@ -70,10 +69,6 @@ def workers_for(pixel_counts: Iterable[int], extra_bytes: int = 0) -> int:
     return max(1, min(cores(), _MEMORY_FOR_PICTURES // each))
 
 
-def recipe_of(item: Item) -> Recipe:
-    return _parsed(item.recipe)
-
-
 def traced_values(item: Item, extraction: Extraction, recipe: Recipe) -> dict[str, Any]:
     """The attributes of an object that an extraction sets. Imported coordinates keep their original."""
     return stored(extraction, recipe) | ({} if item.traced_from else {"original": item.as_read})
@@ -105,6 +100,32 @@ def current_photo(project: Project, photo: Photo, picture: Picture) -> Photo:
         return photo
     size, sketch = file.stat().st_size, sketch_of(picture.pixels)
     return Photo(photo.path, digest, size, picture.width, picture.height, photo.page, sketch)
+
+
+def unchanged_picture(project: Project, photo: Photo) -> Picture:
+    """The picture that objects were traced from, which is refused if its file has changed since."""
+    picture = picture_of(project, photo)
+    if current_photo(project, photo, picture) != photo:
+        raise changed_photograph_error(project, photo)
+    return picture
+
+
+def by_picture(
+    work: Callable[[list[Item]], dict[str, Result]], items: Sequence[Item], stage: str, progress: Progress
+) -> dict[str, Result]:
+    """The results of some work by id. It is given all the objects of a picture at once, to read it once."""
+    together: dict[object, list[Item]] = defaultdict(list)
+    for item in items:
+        together[item.traced_from or item.id].append(item)
+    jobs = workers_for(item.photo.width * item.photo.height for item in items if item.photo)
+    results: dict[str, Result] = {}
+    progress.begin(stage, len(items))
+    for group, found in zip(
+        together.values(), in_parallel(work, together.values(), progress, jobs), strict=True
+    ):
+        results |= found
+        progress.advance(len(group))
+    return results
 
 
 def changed_photograph_error(project: Project, photo: Photo) -> ShapedeskError:

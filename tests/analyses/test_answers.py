@@ -18,7 +18,7 @@ from shapedesk.demo.plates import draw_plate
 from shapedesk.figures.fragments import fragment_chart
 from shapedesk.figures.layers import ACCENT, Lines
 from shapedesk.figures.paper import render
-from shapedesk.workflows.object_table import measurements
+from shapedesk.workflows.measurements import measurements
 from tests.sherds_answered import PLACEMENT, answered, kiln, pot, sherd, vessel
 
 SHERDS = [sherd("jar", "rim"), sherd("amphora", "rim"), sherd("bowl", "base"), sherd("jar", "wall")]

@@ -149,7 +149,7 @@ def test_a_large_collection_is_sampled_and_still_wholly_mapped_and_grouped(tmp_p
 
 def test_a_sample_keeps_small_classes():
     items = [*vases({"jar": KINDS["jar"]}, 30), *vases({"bowl": KINDS["bowl"]}, 2)]
-    assert [item.label for item in members.sample(items, 10)] == ["jar"] * 8 + ["bowl"] * 2
+    assert [item.label for item in members.sample_by_class(items, 10)] == ["jar"] * 8 + ["bowl"] * 2
 
 
 def test_groups_become_classes_without_touching_those_that_people_gave(tmp_path):
@@ -195,6 +195,8 @@ def test_size_comes_from_one_real_unit_or_from_a_column(project):
     found = allometry(project)
     assert found.sizes / found.sizes[0] == pytest.approx([1, 2, 3, 4, 5], rel=0.03)
     assert found.notes == ("Left out: 15 objects without a size in cm.",)
+    project.apply(Edit.of("", ["jar4x"], scale=50.0, unit="mm"))
+    assert allometry(project).sizes == pytest.approx(found.sizes)
     with pytest.raises(ShapedeskError, match="positive number for site"):
         allometry(project, size_column="site")
 

@@ -25,7 +25,7 @@ from shapedesk.extraction.result import POOR_QUALITY
 from shapedesk.extraction.scale_bars.finding import find_scale_bars
 from shapedesk.formats.images import is_image, read_image
 from shapedesk.project.project import Project
-from shapedesk.workflows.tracing import recipe_of
+from shapedesk.project.recipes import recipe_of
 from tests.benchmarks.plates import run
 
 

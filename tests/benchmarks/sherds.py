@@ -28,7 +28,7 @@ from shapedesk.demo.plates import draw_plate
 from shapedesk.demo.pottery import random_pot
 from shapedesk.geometry.section import Section
 from shapedesk.project.references import keep_references
-from shapedesk.workflows.object_table import CAPACITY, measurements
+from shapedesk.workflows.measurements import CAPACITY, measurements
 from tests.benchmarks.inputs import SHAPEDESK
 
 

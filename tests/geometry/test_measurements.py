@@ -4,7 +4,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shapedesk.geometry.measurements import measure, unit_of
+from shapedesk.geometry.measurements import measure, unit_for
 from shapedesk.geometry.outline import Outline
 from tests.scenes import vessel
 
@@ -49,4 +49,4 @@ def test_only_what_applies_is_measured():
     corner = [(0, 0), (3, 0), (3, 4)]
     assert measure(Outline.of(corner, closed=False), vessel=True) == {"height": 4, "width": 3, "perimeter": 7}
     assert measure(Outline.of(corner)) == {"height": 4, "width": 3, "area": 6, "perimeter": 12}
-    assert [unit_of(name, "cm") for name in ("height", "area", "volume")] == ["cm", "cm²", "cm³"]
+    assert [unit_for(name, "cm") for name in ("height", "area", "volume")] == ["cm", "cm²", "cm³"]

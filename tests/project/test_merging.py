@@ -12,8 +12,8 @@ from shapedesk.project.project import Project
 from shapedesk.workflows.columns import column_numbers, set_cells
 from shapedesk.workflows.correcting.scale import scale_by_bar
 from shapedesk.workflows.labels import assign
+from shapedesk.workflows.measurements import measurements
 from shapedesk.workflows.merging import plan_merge
-from shapedesk.workflows.object_table import measurements
 from shapedesk.workflows.packing import open_or_unpack, pack
 from shapedesk.workflows.specimens import join, view_groups
 from shapedesk.workflows.tracing import corrected

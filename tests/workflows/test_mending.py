@@ -15,11 +15,11 @@ from shapedesk.formats.images import read_image
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Review
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.batch import plan_settings
 from shapedesk.workflows.correcting.gestures import without_hand_work
 from shapedesk.workflows.correcting.mending import mend, mendable
 from shapedesk.workflows.correcting.prompts import answered, with_box, with_click
-from shapedesk.workflows.tracing import recipe_of
 from tests.files import bring
 from tests.pots import LEAF, POT, draw, on_clutter, overlap
 

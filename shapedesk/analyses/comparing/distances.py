@@ -18,6 +18,7 @@ from numpy.typing import ArrayLike
 from shapedesk.analyses.comparing.pairs import Comparison
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
+from shapedesk.geometry.euclidean import euclidean_distances
 from shapedesk.geometry.outline import Outline
 from shapedesk.methods.registry import Method, Settings, method_named
 from shapedesk.methods.space import Space
@@ -231,7 +232,6 @@ def _euclidean(
     """The matrix by products of vectors, made exactly symmetric and exactly 0 between copies."""
     centre = embedding.columns.mean(axis=0)
     across = embedding.columns - centre
-    squares = (across**2).sum(axis=1)
     numbers = {outline: number for number, outline in enumerate(columns)}
     row_numbers, column_numbers = (
         np.array([numbers.get(each, -1) for each in side]) for side in (rows, columns)
@@ -242,9 +242,9 @@ def _euclidean(
     for top in range(0, len(rows), 128):
         band, left = slice(top, top + 128), top if square else 0
         down = embedding.rows[band] - centre
-        block = (down**2).sum(axis=1)[:, None] + squares[left:] - 2 * down @ across[left:].T
+        block = euclidean_distances(down, across[left:])
         block[row_numbers[band, None] == column_numbers[left:]] = 0
-        matrix[band, left:] = np.sqrt(block.clip(0)).astype(np.float32)
+        matrix[band, left:] = block.astype(np.float32)
         if square:
             matrix[band, band] = np.minimum(matrix[band, band], matrix[band, band].T)
             matrix[top + 128 :, band] = matrix[band, top + 128 :].T

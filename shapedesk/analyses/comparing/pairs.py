@@ -1,16 +1,15 @@
 """Measure the pairs of outlines that the cache lacks, on all cores."""
 
-import multiprocessing
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.parallel import cores, in_parallel
+from shapedesk.core.parallel import cores, in_parallel, worker_processes
 from shapedesk.core.progress import Progress
 from shapedesk.geometry.outline import Outline
 from shapedesk.methods.pairwise import Batch, Curve, measure, prepared
@@ -180,14 +179,11 @@ class Comparison:
         if self.executor or not uses_fdasrsf(self.settings):
             yield self.executor
             return
-        pool = ProcessPoolExecutor(self.jobs or cores(), multiprocessing.get_context("spawn"))
         try:
-            yield pool
+            with worker_processes(self.jobs or cores(), lambda: not self.progress.cancelled) as pool:
+                yield pool
         except BrokenExecutor as error:
             raise ShapedeskError(
                 "A process that ran fdasrsf stopped. Run this again to carry on from where it was. "
                 'In a script, put the call under `if __name__ == "__main__":`.'
             ) from error
-        finally:
-            # Only a cancelled job leaves the pairs under way to finish by themselves.
-            pool.shutdown(wait=not self.progress.cancelled, cancel_futures=True)

@@ -7,7 +7,7 @@ import numpy as np
 from shapedesk.analyses.framework.selection import Selection
 from shapedesk.analyses.framework.sizes import centroid_size
 from shapedesk.figures.chart import Table
-from shapedesk.workflows.object_table import unit_of
+from shapedesk.workflows.measurements import unit_of
 
 
 def object_rows(selection: Selection, ids: Sequence[str], names: Sequence[str], values: np.ndarray) -> Table:

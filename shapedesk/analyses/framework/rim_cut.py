@@ -1,7 +1,6 @@
 """The shape "rim": sherds and whole vessels cut to one length, so that they compare as whole objects do."""
 
 import math
-from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
@@ -9,13 +8,12 @@ import numpy as np
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import count, listed
-from shapedesk.formats.numbers import LENGTHS
 from shapedesk.geometry.measurements import measure_section
 from shapedesk.geometry.rims import reach, rim_curve
 from shapedesk.geometry.section import Section
 from shapedesk.project.item import Item
 from shapedesk.project.status import Part
-from shapedesk.workflows.object_table import scale_in
+from shapedesk.workflows.measurements import has_true_scale, scale_in, usual_unit
 
 RIM = "rim"
 _TOO_SHORT = 0.1  # the share of the sherds that may be lost, since a longer rim tells types apart better
@@ -34,9 +32,8 @@ class RimCut(str):
         """Without a `length`, it is one that nearly all of these keep."""
         if not (rims := [item for item in items if _has_lip(item)]):
             raise ShapedeskError("No object of this study is a section with a lip. Compare another shape.")
-        units = Counter(item.unit if item.scale and item.unit in LENGTHS else "" for item in rims)
         cut = cls(RIM)
-        cut.unit = "" if "" in units else units.most_common()[0][0]
+        cut.unit = usual_unit(rims) if all(map(has_true_scale, rims)) else ""
         reaches = np.array([cut._reach(item) for item in rims])
         sherds = reaches[[item.fragment for item in rims]]
         kept = (reaches, sherds if len(sherds) else reaches * _OF_A_VESSEL)

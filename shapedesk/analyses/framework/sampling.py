@@ -64,13 +64,13 @@ def measured(
     method: str = "",
     most: int = MOST_MEASURED,
 ) -> Measured:
-    chosen = [item for members in by_class(sample(items, most)).values() for item in members]
+    chosen = [item for members in by_class(sample_by_class(items, most)).values() for item in members]
     found = selection.distances(chosen, progress, method=method)
     note = f"This is a sample of {len(chosen):,} of the {len(items):,} objects." * (len(chosen) < len(items))
     return Measured(found.method, found.settings, chosen, found.matrix, note, selection.drawn)
 
 
-def sample(items: Sequence[Item], most: int) -> list[Item]:
+def sample_by_class(items: Sequence[Item], most: int) -> list[Item]:
     """At most so many, taken from the classes in turn. A hash picks them, so an edit changes few."""
     if len(items) <= most:
         return list(items)

@@ -1,6 +1,5 @@
 """From a study to its objects, their classes and blocks, and their distances."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,11 +11,11 @@ import numpy as np
 
 from shapedesk.analyses.comparing.distances import Distances, distances
 from shapedesk.analyses.framework.rim_cut import RIM, RimCut
+from shapedesk.analyses.framework.settling import settled_study
 from shapedesk.analyses.framework.shapes import Purpose, as_shape, shape_for
 from shapedesk.analyses.framework.sizes import size_by_scale, sizes_in_column
-from shapedesk.analyses.framework.study_parameters import RIM_LENGTH, SHAPE
 from shapedesk.analyses.framework.styles import styles_with
-from shapedesk.core.errors import ShapedeskError, WrongCall
+from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Progress
 from shapedesk.core.wording import count, listed, natural_order, sentences
 from shapedesk.extraction.result import POOR_QUALITY
@@ -27,11 +26,11 @@ from shapedesk.geometry.resample import path_of
 from shapedesk.methods.registry import AUTO, TANGENTS, Settings, method_named
 from shapedesk.project.item import Item, LabelSource, Review
 from shapedesk.project.project import Project, Snapshot
-from shapedesk.project.study import GROUP_BY, Study, study_named
+from shapedesk.project.study import Study
 from shapedesk.statistics.sample import numbered
 from shapedesk.workflows.columns import column_named, column_names, is_proposed_in, labels_in
 from shapedesk.workflows.faces import are_faces_in_doubt
-from shapedesk.workflows.filters import parse_condition, passing
+from shapedesk.workflows.filters import passing
 from shapedesk.workflows.references import Borrowed, borrow, guarding, kept_borrowed, read_references
 from shapedesk.workflows.specimens import specimen_keys
 
@@ -346,7 +345,11 @@ def select(
     if isinstance(given, Selection) and given.purpose.serves(purpose) and not is_changed:
         return given
     project = Snapshot(project)
-    study, columns = _settled(project, method, parameters, classifier, options), column_names(project)
+    base = given.study if isinstance(given, Selection) else given
+    study, columns = (
+        settled_study(project, base, method, parameters, classifier, options),
+        column_names(project),
+    )
     references = read_references(project, study.references) if purpose == Purpose.CLASSIFY else []
     # A project may still lack the column that it is to get from its references.
     theirs = references and references[0].columns.get((study.label_column or "").casefold())
@@ -381,56 +384,6 @@ def select(
         for each in (items, borrowed.items)
     )
     return Selection(project, study, own, labels, columns, shape, others, borrowed, purpose, note)
-
-
-def _settled(
-    project: Project,
-    method: str | None,
-    parameters: Settings | None,
-    classifier: str | None,
-    options: StudyOptions,
-) -> Study:
-    """The study that the arguments describe."""
-    given = options.get("study") or Study()
-    base = (
-        study_named(project, given)
-        if isinstance(given, str)
-        else given.study
-        if isinstance(given, Selection)
-        else given
-    )
-    where, files = options.get("where", ()), options.get("references")
-    study = replace(
-        base,
-        where=(
-            *base.where,
-            *(parse_condition(project, each) for each in ([where] if isinstance(where, str) else where)),
-        ),
-        label_column=options.get("label_column") or base.label_column,
-        group_by=base.group_by if options.get("group_by") is None else options["group_by"],
-        method=method or base.method,
-        parameters={**(base.parameters if method in (None, base.method) else {}), **(parameters or {})},
-        classifier=classifier or base.classifier,
-        shape=SHAPE.checked(options.get("shape") or base.shape),
-        rim_length=options.get("rim_length") or base.rim_length,
-        use_size=options.get("use_size") or base.use_size,
-        size_column=options.get("size_column") or base.size_column,
-        accepted=options.get("accepted") or base.accepted,
-    )
-    if not 0 <= RIM_LENGTH.checked(study.rim_length) < math.inf:
-        raise WrongCall(f"A rim's length is {study.rim_length:g}. It must be a positive number.")
-    if study.method != AUTO:
-        method_named(TANGENTS.get(study.method, study.method)).settings(study.parameters)
-    usual = project.settings.get(GROUP_BY)
-    group_by = usual if study.group_by is None and usual in column_names(project) else study.group_by
-    files = [files] if isinstance(files, str | Path) else base.references if files is None else files
-    return replace(
-        study,
-        name=study.name * (study == base),  # a changed study is no longer the one of that name
-        group_by=column_named(project, group_by) if group_by else "",
-        size_column=study.size_column and column_named(project, study.size_column),
-        references=None if files is None else tuple(str(Path(each).absolute()) for each in files if each),
-    )
 
 
 def by_class(items: Iterable[Item]) -> dict[str | None, list[Item]]:

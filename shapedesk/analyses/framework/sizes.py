@@ -11,7 +11,7 @@ from shapedesk.geometry.outline import Outline
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.columns import column_numbers
-from shapedesk.workflows.object_table import scale_in
+from shapedesk.workflows.measurements import scale_in
 from shapedesk.workflows.references import Borrowed
 
 _SIZE_POINTS = 100

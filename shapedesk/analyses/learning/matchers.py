@@ -7,7 +7,6 @@ from typing import Protocol
 import numpy as np
 
 from shapedesk.analyses.framework.selection import Selection
-from shapedesk.extraction.recipe import Recipe
 from shapedesk.geometry.breaks import proposals
 from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.section import Section
@@ -15,7 +14,8 @@ from shapedesk.methods.partial.pieces import Pieces
 from shapedesk.methods.partial.profiles import WallProfile
 from shapedesk.methods.registry import rotates
 from shapedesk.project.item import Item
-from shapedesk.workflows.object_table import scale_in
+from shapedesk.project.recipes import recipe_of
+from shapedesk.workflows.measurements import scale_in
 
 
 class FragmentMatcher(Protocol):
@@ -77,7 +77,7 @@ class SilhouetteMatcher:
 
 
 def _is_vessel(selection: Selection, item: Item) -> bool:
-    stands = selection.project.upright or Recipe.from_json(item.recipe).vessel
+    stands = selection.project.upright or recipe_of(item).vessel
     return item.whole and item.outline.closed and stands
 
 

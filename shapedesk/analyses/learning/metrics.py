@@ -9,6 +9,7 @@ import numpy as np
 
 from shapedesk.analyses.comparing.distances import distances
 from shapedesk.core.progress import Progress
+from shapedesk.geometry.euclidean import euclidean_distances
 from shapedesk.geometry.sampling import sample_by_shape
 from shapedesk.methods.registry import Settings
 from shapedesk.project.edit import Collection
@@ -53,10 +54,10 @@ class VectorMetric:
     def to(self, rows: Items, progress: Progress) -> np.ndarray:
         run = run_among(rows, self._examples)
         down = self._vectors[run] if run else (self._place(rows, progress) - self._centre).astype(np.float32)
-        return _euclidean(down, self._vectors)
+        return euclidean_distances(down, self._vectors)
 
     def among(self, members: np.ndarray, progress: Progress) -> np.ndarray:
-        return _euclidean(vectors := self._vectors[members], vectors)
+        return euclidean_distances(vectors := self._vectors[members], vectors)
 
 
 class DescriptionMetric:
@@ -98,15 +99,6 @@ class DescriptionMetric:
             measured = {name: measure(metric) for name, metric in self._metrics.items()}
             matrix[np.ix_(down, across)] = blended(measured, self._units, dict.fromkeys(measured, 1.0))
         return matrix
-
-
-def _euclidean(down: np.ndarray, across: np.ndarray) -> np.ndarray:
-    """scikit-learn's takes a second to import, and refuses NaN."""
-    squares = down @ across.T
-    squares *= -2
-    squares += np.vecdot(across, across)
-    squares += np.vecdot(down, down)[:, None]
-    return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
 
 
 def run_among(rows: Items, examples: Items) -> slice | None:

@@ -7,7 +7,7 @@ import numpy as np
 from shapedesk.analyses.learning.prediction import Estimate
 from shapedesk.geometry.measurements import capacity_of
 from shapedesk.project.item import Item
-from shapedesk.workflows.object_table import scale_in
+from shapedesk.workflows.measurements import scale_in
 
 # How far, on a log scale, a vessel differs from a parallel that its sherd fits.
 _HEIGHT_SPREAD, _CAPACITY_SPREAD = 0.08, 0.16

@@ -1,6 +1,5 @@
 """Give settings to many objects, as one edit. Hand work stays."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -8,7 +7,6 @@ from operator import attrgetter
 from typing import Any
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.parallel import in_parallel
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count
 from shapedesk.extraction.learned.choice import chosen
@@ -19,15 +17,13 @@ from shapedesk.geometry.outline import END, START, Landmark, Outline
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item, Review
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.prompts import with_model
 from shapedesk.workflows.correcting.sections import SHERDS, corrected_values
 from shapedesk.workflows.tracing import (
-    changed_photograph_error,
-    current_photo,
+    by_picture,
     extraction_of,
-    picture_of,
-    recipe_of,
-    workers_for,
+    unchanged_picture,
 )
 
 Settings = Mapping[str, Any]  # by the names of `Recipe`'s fields
@@ -123,15 +119,7 @@ def run_batch(project: Project, plan: BatchPlan, title: str, progress: Progress 
     """Trace what a plan changes, on all cores. The caller applies the edit, so a stop changes nothing."""
     before = project.items
     items = [before[id] for id in plan.recipes if id in before]
-    by_photo: dict[object, list[Item]] = defaultdict(list)  # a plate is read once
-    for item in items:
-        by_photo[item.traced_from or item.id].append(item)
-    jobs = workers_for(item.photo.width * item.photo.height for item in items if item.photo)
-    results: dict[str, Values | ShapedeskError] = {}
-    progress.begin("Tracing outlines", len(items))
-    for traced in in_parallel(partial(_trace, project, plan, progress), by_photo.values(), progress, jobs):
-        results |= traced
-        progress.advance(len(traced))
+    results = by_picture(partial(_trace, project, plan, progress), items, "Tracing outlines", progress)
 
     changes: dict[str, Values] = {}
     expected, problems = {}, list(plan.problems)
@@ -199,10 +187,7 @@ def _trace(
             continue
         try:
             if (photo := item.traced_from) and not picture:
-                read = picture_of(project, photo)
-                if current_photo(project, photo, read) != photo:
-                    raise changed_photograph_error(project, photo)
-                picture = read
+                picture = unchanged_picture(project, photo)
             if picture and plan.asks_model and (recipe := chosen(picture, recipe)) == recipe_of(item):
                 results[item.id] = {}
                 continue

@@ -10,7 +10,7 @@ from shapedesk.geometry.breaks import END_NAMES, Stretch, points_of
 from shapedesk.geometry.curves import transformed
 from shapedesk.geometry.outline import Landmark, Outline
 from shapedesk.project.item import Item
-from shapedesk.workflows.tracing import recipe_of
+from shapedesk.project.recipes import recipe_of
 
 
 def is_snapped(item: Item) -> bool:

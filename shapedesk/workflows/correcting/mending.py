@@ -17,9 +17,9 @@ from shapedesk.extraction.recipe import Mode, Recipe
 from shapedesk.formats.images import read_image
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.batch import BatchPlan, BatchResult, run_batch
 from shapedesk.workflows.correcting.review import is_doubtful
-from shapedesk.workflows.tracing import recipe_of
 
 _GLANCE = 500  # pixels along a picture, which are enough to tell a photograph from a drawing
 

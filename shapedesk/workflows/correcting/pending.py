@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from shapedesk.core.progress import Progress
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.project.edit import Edit
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.image_cache import ImageCache
 from shapedesk.workflows.correcting.sections import corrected_values
-from shapedesk.workflows.tracing import recipe_of
 
 _TRACED = (
     "outline",

@@ -16,11 +16,12 @@ from shapedesk.geometry.curves import transformed
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item, LabelSource, Review
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
 from shapedesk.project.rescaling import magnification
 from shapedesk.workflows.correcting.gestures import encloses, with_pick, without_hand_work
 from shapedesk.workflows.correcting.image_cache import LoadedImage
 from shapedesk.workflows.correcting.numbers import free_id
-from shapedesk.workflows.tracing import recipe_for_changed, recipe_of, stored
+from shapedesk.workflows.tracing import recipe_for_changed, stored
 
 _GAP, _HAIR = 0.1, 0.015  # shares of an object's size
 

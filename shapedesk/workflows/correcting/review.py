@@ -10,10 +10,10 @@ from shapedesk.geometry.oddness import ODD, oddness, review_rank
 from shapedesk.project.edit import Edit, Values
 from shapedesk.project.item import Item, Part, Review, Status
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
 from shapedesk.project.status import MARKS
 from shapedesk.workflows.correcting.batch import BatchPlan, BatchResult, run_batch
 from shapedesk.workflows.correcting.vessels import recipe_for_part
-from shapedesk.workflows.tracing import recipe_of
 
 
 def oddness_of(project: Project) -> dict[str, float]:

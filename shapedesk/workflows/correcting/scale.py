@@ -15,7 +15,7 @@ from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.workflows.columns import column_cells, column_names, column_numbers
-from shapedesk.workflows.object_table import measurements
+from shapedesk.workflows.measurements import measurements
 
 UNITS = ("mm", "cm", "m", "in")
 SIZES = ("height", "width", "rim_diameter", "greatest_diameter")  # the measurements that can give a scale

@@ -10,9 +10,9 @@ from shapedesk.extraction.recipe import Recipe
 from shapedesk.project.edit import Values
 from shapedesk.project.item import Item, Part
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.batch import BatchResult, plan_settings, run_batch
 from shapedesk.workflows.correcting.sections import with_part
-from shapedesk.workflows.tracing import recipe_of
 
 
 @dataclass

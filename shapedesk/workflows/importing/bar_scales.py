@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from shapedesk.core.wording import count, some
-from shapedesk.formats.numbers import LENGTHS, Quantity
+from shapedesk.formats.numbers import Quantity
 from shapedesk.project.edit import Values
 from shapedesk.project.fields import SCALE
 from shapedesk.project.item import Item
 from shapedesk.project.sources import FileSource
 from shapedesk.workflows.importing.page_notes import PageNote
 from shapedesk.workflows.importing.session import ImportSession
+from shapedesk.workflows.measurements import scale_in
 
 _AGREE = 0.03
 
@@ -77,7 +78,7 @@ class PageScales:
             return
         if not item.scale or session.options.overwrite:
             session.merge.offer(source, item.revised(values), [SCALE])
-        elif not math.isclose(_in(item, self._unit), values["scale"], rel_tol=_AGREE):
+        elif not math.isclose(scale_in(item, self._unit) or 0, values["scale"], rel_tol=_AGREE):
             self._pages["Objects keep the different scale that they had in {}"][page] = None
 
     @property
@@ -86,8 +87,3 @@ class PageScales:
             f"{said.format(count(len(pages), 'picture'))}: {some(list(pages))}."
             for said, pages in self._pages.items()
         ]
-
-
-def _in(item: Item, unit: str) -> float:
-    """An object's scale in another unit, or 0 if its own is no known length."""
-    return (item.scale and item.unit in LENGTHS and Quantity(item.scale, item.unit).to(unit)) or 0

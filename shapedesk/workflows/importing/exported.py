@@ -13,7 +13,8 @@ from shapedesk.project.project import Project
 from shapedesk.project.sources import ExportSource, id_letters
 from shapedesk.workflows.importing.join import Join
 from shapedesk.workflows.importing.matching import Objects
-from shapedesk.workflows.object_table import FINGERPRINT, IMAGE, OWN, catalogue_name, unit_of
+from shapedesk.workflows.measurements import unit_of
+from shapedesk.workflows.object_table import FINGERPRINT, IMAGE, OWN, catalogue_name
 from shapedesk.workflows.specimen_table import (
     SEPARATOR,
     VIEW_IDS,

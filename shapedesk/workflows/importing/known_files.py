@@ -76,13 +76,13 @@ class KnownFiles:
     """Recognises files by their paths. A new one with the content of an old one is a copy of that."""
 
     def __init__(self, session: ImportSession) -> None:
-        self._intake = session
+        self._session = session
         self._entries: Mapping[str, Mapping[str, Any]] = session.project.settings.get(FILES, {})
         self._by_content = {entry["content"]: key for key, entry in self._entries.items()}
         self._sizes = {entry["size"] for entry in self._entries.values()}
 
     def identify(self, path: Path) -> KnownFile:
-        key = digest(nfc(self._intake.relative(path)))
+        key = digest(nfc(self._session.relative(path)))
         content = content_hash(path) if _size(path) in self._sizes else None
         copied_from = "" if key in self._entries else self._by_content.get(content, "")
         entry = self._entries.get(copied_from or key, {})
@@ -93,8 +93,8 @@ class KnownFiles:
             for name, text in entry.get("answers", {}).items()
             if is_unchanged or not (name in _COLUMNS and text.isdecimal())
         }
-        source = FileSource(path.name, key, copied_from, overwrite=self._intake.options.overwrite)
-        return KnownFile(self._intake, path, source, is_unchanged, answers)
+        source = FileSource(path.name, key, copied_from, overwrite=self._session.options.overwrite)
+        return KnownFile(self._session, path, source, is_unchanged, answers)
 
 
 def _size(path: Path) -> int:

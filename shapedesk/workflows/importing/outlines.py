@@ -18,14 +18,16 @@ from shapedesk.geometry.outline import Landmark, Outline
 from shapedesk.geometry.plane import flatten
 from shapedesk.project.fields import CLASS, COLUMN, OUTLINE, SCALE, SPECIMEN
 from shapedesk.project.item import Item, LabelSource, Part, Photo
+from shapedesk.project.recipes import recipe_of
 from shapedesk.project.sources import FileSource
+from shapedesk.workflows.columns import cell_of
 from shapedesk.workflows.importing.existing import ExistingObjects, Incoming, has_points, is_from, repeats
 from shapedesk.workflows.importing.options import ImportOptions
 from shapedesk.workflows.importing.parts import follow_part_column
 from shapedesk.workflows.importing.pictures import PictureFinder
 from shapedesk.workflows.importing.session import ImportSession
 from shapedesk.workflows.importing.survey import InputFile
-from shapedesk.workflows.part_column import cell_of, part_in_columns
+from shapedesk.workflows.part_column import part_in_columns
 
 # So few points that cross their own path are landmarks, not an outline with a slip of the hand in it.
 _FEW_POINTS = 20
@@ -149,9 +151,7 @@ class OutlineImport:
             source.digest(old, OUTLINE),
             source.base(old, new, OUTLINE),
         )
-        values = (
-            self._corrected(new, _PLAIN.with_settings_of(Recipe.from_json(old.recipe))) if is_reshaped else {}
-        )
+        values = self._corrected(new, _PLAIN.with_settings_of(recipe_of(old))) if is_reshaped else {}
         merge.offer(
             source, replace(new, id=old.id, **values), [each for each in fields if each not in omitted]
         )

@@ -24,6 +24,7 @@ from shapedesk.formats.images import is_document, read_image, read_lettering
 from shapedesk.formats.lettering import Lettering, Word
 from shapedesk.project.fields import OUTLINE, digest
 from shapedesk.project.item import UNSURE, Item, Photo
+from shapedesk.project.recipes import recipe_of
 from shapedesk.project.sources import FOLDERS, FileSource
 from shapedesk.workflows.correcting.gestures import encloses
 from shapedesk.workflows.correcting.plates import traced_ring
@@ -34,7 +35,7 @@ from shapedesk.workflows.importing.page_notes import LabelledBar, PageNote
 from shapedesk.workflows.importing.plates import PlateVessel, vessels_on
 from shapedesk.workflows.importing.print_reading import read_bar_length, read_labels
 from shapedesk.workflows.importing.session import ImportSession
-from shapedesk.workflows.tracing import recipe_for_changed, recipe_of, stored, workers_for
+from shapedesk.workflows.tracing import recipe_for_changed, stored, workers_for
 
 Values = dict[str, Any]
 
@@ -256,7 +257,7 @@ def _is_changed(page: ImagePage, item: Item) -> bool:
 def _needs_vessel(options: ImportOptions, item: Item) -> bool:
     if not options.vessel or item.accepted or item.fragment or item.section:
         return False
-    recipe = Recipe.from_json(item.recipe)
+    recipe = recipe_of(item)
     return not recipe.vessel and "vessel" not in recipe.by_hand
 
 

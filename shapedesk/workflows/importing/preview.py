@@ -14,7 +14,7 @@ from shapedesk.formats.images import is_document
 from shapedesk.formats.options import ReadOptions
 from shapedesk.formats.readers import read_file, readers_of
 from shapedesk.formats.readers.table_layout import layout_of
-from shapedesk.formats.tables import read_sheets
+from shapedesk.formats.tables import glance_at_sheets
 from shapedesk.project.project import SUFFIX
 from shapedesk.workflows.importing.survey import Survey, survey
 
@@ -67,10 +67,7 @@ def preview(paths: Sequence[Path], progress: Progress = QUIET) -> Preview:
 
 def _look_into_table(path: Path, is_named: bool, found: Preview) -> None:
     """Add what a table's first rows show to the preview. The rest is not read, since it may be large."""
-    try:
-        sheets = read_sheets(path)
-    except Ambiguous as question:  # whichever encoding it has, the layout is the same
-        sheets = read_sheets(path, question.choices[0].value)
+    sheets = glance_at_sheets(path)
     if layouts := [layout for sheet in sheets if (layout := layout_of(sheet))]:
         found.has_outlines = True
         for layout in layouts:

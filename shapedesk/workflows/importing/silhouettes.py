@@ -1,6 +1,5 @@
 """Give silhouettes to the vessels that were stored without, when they are imported again."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -8,35 +7,25 @@ from functools import partial
 import numpy as np
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.parallel import in_parallel
 from shapedesk.core.progress import Progress
 from shapedesk.core.wording import count, some
 from shapedesk.geometry.curves import transformed
 from shapedesk.geometry.outline import Outline
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.importing.session import ImportSession
 from shapedesk.workflows.tracing import (
-    current_photo,
+    by_picture,
     extraction_of,
     has_drifted,
-    picture_of,
-    recipe_of,
-    workers_for,
+    unchanged_picture,
 )
 
 
 def add_silhouettes(session: ImportSession, items: Sequence[Item], progress: Progress) -> None:
     """Trace each object by its own recipe, and keep only the silhouette."""
-    by_photo: dict[object, list[Item]] = defaultdict(list)  # a plate is read once
-    for item in items:
-        by_photo[item.traced_from or item.id].append(item)
-    jobs = workers_for(item.photo.width * item.photo.height for item in items if item.photo)
-    found: dict[str, Outline] = {}
-    progress.begin("Tracing handles", len(by_photo))
-    for traced in in_parallel(partial(_silhouettes, session.project), by_photo.values(), progress, jobs):
-        found |= traced
-        progress.advance()
+    found = by_picture(partial(_silhouettes, session.project), items, "Tracing handles", progress)
     for id, silhouette in found.items():
         session.merge.note(id, {"silhouette": silhouette})
     if found:
@@ -52,9 +41,7 @@ def _silhouettes(project: Project, items: list[Item]) -> dict[str, Outline]:
     found, picture = {}, None
     if photo := items[0].traced_from:
         try:
-            picture = picture_of(project, photo)
-            if current_photo(project, photo, picture) != photo:
-                return {}
+            picture = unchanged_picture(project, photo)
         except ShapedeskError:
             return {}
     for item in items:

@@ -7,7 +7,7 @@ from pathlib import Path
 from shapedesk.core.errors import Ambiguous, ShapedeskError
 from shapedesk.formats.readers import readers_of
 from shapedesk.formats.readers.table_layout import layout_of
-from shapedesk.formats.tables import Sheet, read_sheets
+from shapedesk.formats.tables import glance_at_sheets
 from shapedesk.project.item import Item
 from shapedesk.workflows.importing.join import join_sheets
 from shapedesk.workflows.importing.options import ImportOptions
@@ -28,7 +28,7 @@ def remark_on_catalogue(path: Path) -> str:
 
 def _describes(path: Path, items: Collection[Item]) -> bool:
     try:
-        if path.stat().st_size > _LARGEST or any(map(layout_of, sheets := _sheets(path))):
+        if path.stat().st_size > _LARGEST or any(map(layout_of, sheets := glance_at_sheets(path))):
             return False
         join = join_sheets(sheets, items, ImportOptions(label_column=""))[0]
     except Ambiguous as question:
@@ -36,10 +36,3 @@ def _describes(path: Path, items: Collection[Item]) -> bool:
     except (ShapedeskError, OSError):
         return False
     return bool(join.matches) and not join.is_export
-
-
-def _sheets(path: Path) -> list[Sheet]:
-    try:
-        return list(read_sheets(path))
-    except Ambiguous as question:  # most ids read the same in any encoding
-        return list(read_sheets(path, question.choices[0].value))

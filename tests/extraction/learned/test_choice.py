@@ -16,9 +16,9 @@ from shapedesk.extraction.learned.prompting import prompted
 from shapedesk.extraction.pipeline import Picture, extract
 from shapedesk.extraction.recipe import Click, Mode, Recipe, Stroke
 from shapedesk.extraction.result import POOR_QUALITY
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.importing import page_tracing
 from shapedesk.workflows.lone_picture import read_photograph
-from shapedesk.workflows.tracing import recipe_of
 from tests.extraction.test_segmenters import error, on_soil, roughly, toothed, traced
 from tests.files import bring
 from tests.scenes import JAR, Scene, body, hard_photographs, overlap, pebble, silhouette

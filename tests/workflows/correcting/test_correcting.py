@@ -19,13 +19,13 @@ from shapedesk.geometry.outline import Outline
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Status
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.batch import plan_settings, run_batch
 from shapedesk.workflows.correcting.gestures import dragged_stretch, flipped, turned, with_own_settings
 from shapedesk.workflows.correcting.image_cache import ImageCache
 from shapedesk.workflows.correcting.pending import PendingCorrections
 from shapedesk.workflows.correcting.scale import length_in, scale_by_bar
 from shapedesk.workflows.export import export_objects
-from shapedesk.workflows.tracing import recipe_of
 from tests.files import lobed, project_of
 from tests.pots import DISC, HANDLE, POT, draw, miss, project_with
 

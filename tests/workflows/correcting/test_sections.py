@@ -15,7 +15,7 @@ from shapedesk.workflows.correcting.review import awaits_review, mark
 from shapedesk.workflows.correcting.scale import scale_by_column
 from shapedesk.workflows.correcting.vessels import count_handles, switch_vessels
 from shapedesk.workflows.filters import parse_condition, passing
-from shapedesk.workflows.object_table import measurements
+from shapedesk.workflows.measurements import measurements
 from tests.drawn_plate import RIM, WALL, plate_project
 from tests.files import bring, merged, table
 

@@ -13,7 +13,7 @@ from shapedesk.workflows.columns import remove_column, set_cells
 from shapedesk.workflows.correcting.scale import scale_by_bar, scale_by_size
 from shapedesk.workflows.export import export_outlines
 from shapedesk.workflows.labels import rename
-from shapedesk.workflows.object_table import measurements
+from shapedesk.workflows.measurements import measurements
 from shapedesk.workflows.reconnect import reconnect
 from shapedesk.workflows.tracing import corrected
 from tests.files import (

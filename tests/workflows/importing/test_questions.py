@@ -11,7 +11,7 @@ from shapedesk.formats.column_types import numbers_in, standard_columns
 from shapedesk.project.edit import Edit
 from shapedesk.workflows.columns import column_numbers, set_cells
 from shapedesk.workflows.correcting.scale import scale_by_column
-from shapedesk.workflows.object_table import measurements
+from shapedesk.workflows.measurements import measurements
 from shapedesk.workflows.search import column_order
 from tests.files import bring, cells, labels, lobed, project_of, table, write
 

@@ -14,7 +14,7 @@ from shapedesk.gui.document import Document
 from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.project.study import current_study
-from shapedesk.workflows.object_table import Measure, Measured, measured_cells, measures_in
+from shapedesk.workflows.measurements import Measure, Measured, measured_cells, measures_in
 
 if TYPE_CHECKING:
     from shapedesk.analyses.learning.prediction import Prediction

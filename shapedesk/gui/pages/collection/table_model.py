@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 
 from shapedesk.analyses.answers import EXPLANATIONS, caution, percent
 from shapedesk.core.wording import natural_order
-from shapedesk.geometry.measurements import unit_of
+from shapedesk.geometry.measurements import unit_for
 from shapedesk.gui.basics import tip
 from shapedesk.gui.document import Document
 from shapedesk.gui.measurement_names import NAMES
@@ -22,7 +22,7 @@ from shapedesk.project.item import Item
 from shapedesk.workflows import columns
 from shapedesk.workflows.filters import statuses_of
 from shapedesk.workflows.labels import assign
-from shapedesk.workflows.object_table import Measure
+from shapedesk.workflows.measurements import Measure
 from shapedesk.workflows.search import ORDERS, column_order
 
 
@@ -224,7 +224,7 @@ class ObjectModel(QAbstractTableModel):
 
 
 def _title(measure: Measure) -> str:
-    unit = unit_of(measure.name, measure.unit) if measure.unit else "litres"
+    unit = unit_for(measure.name, measure.unit) if measure.unit else "litres"
     return NAMES[measure.name] + f" ({unit})" * (measure.unit != "raw")
 
 

@@ -29,13 +29,13 @@ from shapedesk.gui.pages.outline.preview import (
     frames_of,
 )
 from shapedesk.project.item import Item, Photo
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.image_cache import (
     ImageCache,
     LoadedImage,
     Pyramid,
 )
 from shapedesk.workflows.correcting.pending import CorrectionState, PendingCorrections
-from shapedesk.workflows.tracing import recipe_of
 
 _PREVIEW, _FIND, _FRAMES = "outline preview", "find a recipe", "frames"  # the kinds of background job
 

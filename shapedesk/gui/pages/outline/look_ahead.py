@@ -9,11 +9,11 @@ from shapedesk.core.progress import Progress
 from shapedesk.gui.document import Document
 from shapedesk.gui.jobs import Request
 from shapedesk.project.item import Item
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.image_cache import (
     ImageCache,
 )
 from shapedesk.workflows.correcting.prompts import get_ready
-from shapedesk.workflows.tracing import recipe_of
 
 _HEAD_START = 0.05  # seconds in which the window paints, before this work competes
 

@@ -14,10 +14,11 @@ from shapedesk.extraction.recipe import Recipe
 from shapedesk.extraction.sections.finding import plate_of
 from shapedesk.geometry.outline import Outline
 from shapedesk.project.item import Item, Photo
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.image_cache import (
     ImageCache,
 )
-from shapedesk.workflows.tracing import has_drifted, recipe_of
+from shapedesk.workflows.tracing import has_drifted
 
 Frames = dict[Outline, tuple[float, ...]]  # `Extraction.frame`, by the outline that it belongs to
 

@@ -8,15 +8,14 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from shapedesk.formats.drawings import fitted
-from shapedesk.geometry.measurements import unit_of
+from shapedesk.geometry.measurements import unit_for
 from shapedesk.gui.basics import STRETCH, column, label, row, tip
 from shapedesk.gui.measurement_names import HINTS, NAMES
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.theme import colours
 from shapedesk.gui.thumbnails import polygon
 from shapedesk.project.item import Item, Part
-from shapedesk.workflows import object_table
-from shapedesk.workflows.object_table import CAPACITY
+from shapedesk.workflows.measurements import CAPACITY, measurements, unit_of
 
 _SIDE = 66
 _OF_SILHOUETTES = ("width", "area", "perimeter")  # which nobody asks of a section
@@ -57,17 +56,17 @@ class ResultPanel(QWidget):
         item, editor = self.editor.item, self.editor
         if not item:
             return
-        outline, unit = editor.shown[0], object_table.unit_of(item)
+        outline, unit = editor.shown[0], unit_of(item)
         shown = replace(item, outline=outline, section=editor.section, recipe=editor.recipe.to_json())
         if shown == self.silhouette.item:
             return
-        measured = object_table.measurements(shown)
+        measured = measurements(shown)
         for name in NAMES:
             is_shown = name in measured and not (shown.section and name in _OF_SILHOUETTES)
             self.names[name].setVisible(is_shown)
             self.values[name].setVisible(is_shown)
             if is_shown:
-                symbol = " litres" if name == CAPACITY else f" {unit_of(name, unit)}" * (unit != "raw")
+                symbol = " litres" if name == CAPACITY else f" {unit_for(name, unit)}" * (unit != "raw")
                 figures = 2 if name == "wall_thickness" else 4  # a drawn wall is no truer than that
                 self.values[name].setText(_figure(measured[name], figures) + symbol)
         self.names["perimeter"].setText("Perimeter" if outline.closed else "Length")

@@ -13,7 +13,7 @@ from shapedesk.project.item import Part
 from shapedesk.project.project import Project
 from shapedesk.workflows.correcting.plates import object_under, traced_ring
 from shapedesk.workflows.correcting.sections import axis_of, face_ends
-from shapedesk.workflows.object_table import measurements
+from shapedesk.workflows.measurements import measurements
 from tests.drawn_plate import BOWL, LOWER_PIECE, RIM, SHERD, WALL, on_wall, plate_project, vessel
 from tests.files import bring, table
 from tests.gui.desk import CONTROL, RIGHT, SHIFT, Desk

@@ -12,8 +12,9 @@ from shapedesk.extraction.pipeline import extract
 from shapedesk.extraction.recipe import Cut
 from shapedesk.project.edit import Edit
 from shapedesk.project.project import Project
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.plates import object_under
-from shapedesk.workflows.tracing import picture_of, recipe_of, stored
+from shapedesk.workflows.tracing import picture_of, stored
 from tests.extraction.touching.trays import matches, pictured
 from tests.files import bring
 from tests.gui.desk import Desk

@@ -11,8 +11,8 @@ from shapedesk.gui.dialogs import offer
 from shapedesk.gui.pages.outline.overlay_painter import OverlayPainter
 from shapedesk.gui.pages.outline.tools.tool import Pointer, Tool
 from shapedesk.project.edit import Edit
+from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.plates import object_under, others_in_photo, rejoined, with_piece_switched
-from shapedesk.workflows.tracing import recipe_of
 
 
 class JoinTool(Tool):
