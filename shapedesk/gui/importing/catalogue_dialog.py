@@ -1,10 +1,11 @@
 """Previews how a catalogue joins the objects and what it changes, and lets the user choose its columns."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QStringListModel
+from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QFormLayout, QListView, QProgressBar, QTableView, QTabWidget, QWidget
 
@@ -14,11 +15,13 @@ from shapedesk.core.wording import count, some
 from shapedesk.formats.tables import WORKBOOK_SUFFIXES
 from shapedesk.formats.text import ENCODINGS
 from shapedesk.formats.workbooks import read_workbook
-from shapedesk.gui.basics import choice, column, label, row, viewing
+from shapedesk.gui.basics import choice, column, label, menu_text, row, switch, viewing
 from shapedesk.gui.dialogs import Dialog
 from shapedesk.gui.document import Document
 from shapedesk.gui.importing.change_list import ChangeList
+from shapedesk.gui.importing.doubts import classes_given, plain_names
 from shapedesk.gui.importing.question_dialog import QuestionDialog
+from shapedesk.gui.long_names import breakable
 from shapedesk.project.project import Project
 from shapedesk.workflows.importing.join import JoinReport, column_option
 from shapedesk.workflows.importing.options import ImportOptions
@@ -28,6 +31,7 @@ from shapedesk.workflows.importing.run import plan_import
 _KIND = "catalogue preview"
 _ROWS_SHOWN = 100
 _COLUMNS_SHOWN = 30
+_WIDEST_TEXT = 800  # pixels, so that a long class does not widen the dialog
 _LISTS = ("Rows without an object", "Objects without a row", "Rows that disagree")
 
 
@@ -50,8 +54,15 @@ class CatalogueDialog(Dialog):
         self.summary = label(role="heading", wrap=True)
         self.busy = QProgressBar(minimum=0, maximum=0, textVisible=False)
         self.busy.setFixedWidth(160)
-        self.no_class = label("If a column holds the types, choose it here.", "warning")
-        self.no_class.hide()
+        self.no_class = label(
+            "If a column holds the types, choose it. Leave None if shapedesk is to propose them.", "warning"
+        )
+        self.classes = label(role="muted", wrap=True)
+        self.drop_doubts = switch(
+            "", "Otherwise each is a class of its own, which competes with the plain one."
+        )
+        for each in (self.no_class, self.classes, self.drop_doubts):
+            each.hide()
 
         self.changes = ChangeList()
         self._matched = QStandardItemModel(self)
@@ -69,7 +80,6 @@ class CatalogueDialog(Dialog):
         left, self._right = QFormLayout(), QFormLayout()
         left.addRow("Column that names the object", self.id_column)
         left.addRow("Column that is the class", self.label_column)
-        left.addRow("", self.no_class)
         self._right.addRow("Sheet", self.sheet)
         self._right.addRow("Encoding", self.encoding)
         self._right.setRowVisible(self.sheet, False)
@@ -77,7 +87,8 @@ class CatalogueDialog(Dialog):
         self.finished.connect(lambda: document.jobs.cancel(_KIND))
         (state := row(self.summary, self.busy)).setStretch(0, 1)
         heading = label(f"Join the catalogue {path.name}", "title")
-        self.show_with(column(heading, row(left, 16, self._right), state, self.tabs))
+        on_classes = self.no_class, self.classes, self.drop_doubts
+        self.show_with(column(heading, row(left, 16, self._right), *on_classes, state, self.tabs))
         self._plan()
 
     def _plan(self, **chosen: Any) -> None:
@@ -109,6 +120,7 @@ class CatalogueDialog(Dialog):
         joined = report.catalogues[0]
         self._show_choices(sheets, joined)
         self._show_rows(joined)
+        self._show_classes(classes_given(report))
         self.changes.show_report(report)
         self.tabs.setTabText(0, f"Changes ({self.changes.model.rowCount():,})")
         if not joined.matched:
@@ -135,6 +147,21 @@ class CatalogueDialog(Dialog):
         _refill(self.label_column, {"None": "", **columns}, label_column)
         self._right.setRowVisible(self.sheet, len(sheets) > 1)
         self.encoding.setCurrentIndex(max(self.encoding.findData(self.options.encoding), 0))
+
+    def _show_classes(self, given: dict[str, str]) -> None:
+        """So that a wrong column, or a mark that is no class, is seen before it is joined."""
+        sizes, plain = Counter(given.values()), plain_names(given)
+        largest = [f"“{name}” ({size:,})" for name, size in sizes.most_common()]
+        self.classes.setText(breakable(f"It gives {count(len(sizes), 'class', 'classes')}: {some(largest)}."))
+        self.classes.setVisible(bool(sizes))
+        self.drop_doubts.setVisible(bool(plain))
+        if plain:
+            example, others = max(plain, key=sizes.__getitem__), len(plain) - 1
+            text = f"Count “{example}” as “{plain[example]}”"
+            text += f", and likewise {others:,} more with a question mark" * bool(others)
+            self.drop_doubts.setText(
+                menu_text(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _WIDEST_TEXT))
+            )
 
     def _show_rows(self, joined: JoinReport) -> None:
         self._matched.clear()

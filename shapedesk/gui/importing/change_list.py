@@ -26,7 +26,7 @@ from shapedesk.workflows.importing.report import (
 )
 
 _SIDE = 72
-_NOW, _NEW, _FROM, _OUTCOME = range(2, 6)
+_FIELD, _NOW, _NEW, _FROM, _OUTCOME = range(1, 6)
 _OUTCOMES = {
     CONFLICT: ("Conflict: yours stays", "Take the new one"),
     REMOVED: ("Stays removed", "Bring it back"),
@@ -94,7 +94,8 @@ class ChangeList(QWidget):
         header = self.table.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setDefaultSectionSize(135)
-        header.resizeSection(_OUTCOME, 180)
+        for at in (_FIELD, _OUTCOME):
+            header.resizeSection(at, 180)
         for at in (_NOW, _NEW):
             header.setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
         self.advice = label(wrap=True)

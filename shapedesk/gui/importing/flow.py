@@ -14,6 +14,7 @@ from shapedesk.gui.dialogs import tell
 from shapedesk.gui.document import Document
 from shapedesk.gui.importing.catalogue_dialog import CatalogueDialog
 from shapedesk.gui.importing.change_list import ChangesDialog
+from shapedesk.gui.importing.doubts import classes_given, without_doubts
 from shapedesk.gui.importing.import_dialog import ImportDialog
 from shapedesk.gui.importing.outcome import IMPORT, PROBLEMS_SHOWN, announce, store
 from shapedesk.gui.importing.question_dialog import QuestionDialog
@@ -169,13 +170,21 @@ class ImportFlow:
         if self._catalogues:
             path = self._catalogues.pop(0)
             dialog = CatalogueDialog(self._window, self._workspace.document, path, self._paths)
-            dialog.accepted.connect(lambda: self._join(path, dialog.changes.settle()))
+            dialog.accepted.connect(
+                lambda: self._join(path, dialog.changes.settle(), dialog.drop_doubts.isChecked())
+            )
             dialog.rejected.connect(self._join_next)
 
-    def _join(self, path: Path, report: ImportReport) -> None:
+    def _join(self, path: Path, report: ImportReport, drops_doubts: bool) -> None:
+        def go_on() -> None:
+            if drops_doubts:
+                document = self._workspace.document
+                document.edit_and_say(without_doubts(document.project, classes_given(report)))
+            self._join_next()
+
         earlier = [each for each in self._remarks if each != remark_on_catalogue(path)]
         self._remarks = report.remarks = [*earlier, *report.remarks]
-        store(self._workspace, report, self._join_next)
+        store(self._workspace, report, go_on)
 
 
 def _show_sections(found: Preview, progress: Progress) -> bool:
