@@ -28,6 +28,9 @@ _MOST_VALUES = 200  # beyond which numbers are cut into bands, and rare values a
 _MOST_LISTED = 12  # columns of a table that is read beside the chart
 _MOST_NAMED = 30  # bars that are thick enough for writing
 _LETTER = 1.2  # the per cent of a bar that a letter needs
+_FULL = 101.5  # per cent, which leaves room for the axis's last number
+_COUNT = "number of objects"
+_BRACKETS = "Totals are in brackets."
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +47,10 @@ class Tally(Result):
     @property
     def listings(self) -> Sequence[Listing]:
         header, rows = self.table()
-        kept = range(len(header)) if len(header) <= _MOST_LISTED else (0, -1)
-        return [Listing("Totals", [header[at] for at in kept], [[row[at] for at in kept] for row in rows])]
+        # The total comes first, since the last columns may have to be scrolled to.
+        kept = (0, -1, *range(1, len(header) - 1)) if len(header) <= _MOST_LISTED else (0, -1)
+        cells = [[row[at] for at in kept] for row in rows]
+        return [Listing("Totals", [header[at] for at in kept], cells, self._class_spot)]
 
     def table(self) -> Table:
         values = self.values if self.column else ()  # a lone column would repeat the total
@@ -56,7 +61,9 @@ class Tally(Result):
         return ["class", *values, "total"], [[name, *row] for name, row in rows]
 
     def chart(self) -> Chart:
-        """A bar for each value of the column, divided among the classes."""
+        """A bar for each value of the column, divided among the classes, or else one for each class."""
+        if not self.column:
+            return self._class_chart()
         shares, styles = (
             100 * self.totals / np.maximum(self.totals.sum(axis=0), 1e-300),
             self.selection.styles,
@@ -67,11 +74,7 @@ class Tally(Result):
                 styles.get(name, NO_CLASS),
                 enumerate(zip(ends[row] - shares[row], ends[row], strict=True)),
             )
-            bars = [
-                np.array([(a, y + 0.12), (b, y + 0.12), (b, y + 0.88), (a, y + 0.88), (a, y + 0.12)])
-                for y, (a, b) in spans
-                if b > a
-            ]
+            bars = [_bar(a, b, y) for y, (a, b) in spans if b > a]
             # Colours repeat among many classes, and are lost in grey, so a part carries its name or marker.
             middles = np.column_stack([ends[row] - shares[row] / 2, np.arange(len(self.values)) + 0.5])
             is_named = (shares[row] >= _LETTER * (len(name) + 1)) & (len(self.values) <= _MOST_NAMED)
@@ -80,14 +83,9 @@ class Tally(Result):
                 Dots(middles[(shares[row] >= 2) & ~is_named], style),
                 *(Words(middles[at, 0], at + 0.5, name, shares[row, at]) for at in np.flatnonzero(is_named)),
             ]
-            keys.append(
-                Key(name, style, [id for at in range(len(self.values)) for id in self.ids.get((row, at), ())])
-            )
-        names = [
-            f"{value} ({total:,.7g})"
-            for value, total in zip(self.values, self.totals.sum(axis=0), strict=True)
-        ]
-        axes = Axis(f"Share of the {self.measure} (%)"), named_axis(names, title=self.column)
+            keys.append(Key(name, style, self._members(row)))
+        names = _with_totals(self.values, self.totals.sum(axis=0))
+        axes = self._share_axis, named_axis(names, title=self.column)
 
         def probe(x: float, y: float) -> Spot | None:
             at = min(int(y), len(self.values) - 1)
@@ -97,10 +95,23 @@ class Tally(Result):
                 else None
             )
 
-        chart = Chart("tally", layers, (0, 100, len(self.values), 0), axes, legend=keys, probe=probe)
-        return self.captioned(
-            chart, self.table, f"Each class's share of the {self.measure}, with the total in brackets."
+        chart = Chart("tally", layers, (0, _FULL, len(self.values), 0), axes, legend=keys, probe=probe)
+        return self.captioned(chart, self.table, f"The classes within each {self.column}. {_BRACKETS}")
+
+    def _class_chart(self) -> Chart:
+        shares, styles = 100 * self.totals[:, 0] / max(self.totals.sum(), 1e-300), self.selection.styles
+        layers = [
+            Lines([_bar(0, share, row)], styles.get(name, NO_CLASS).colour, 0.8, 0.45)
+            for row, (name, share) in enumerate(zip(self.classes, shares, strict=True))
+        ]
+        chart = Chart(
+            "tally",
+            layers,
+            (0, max(1.05 * shares.max(), 1), len(self.classes), 0),
+            (self._share_axis, self._class_axis),
+            probe=lambda _, y: self._class_spot(int(y)) if 0 <= y < len(self.classes) else None,
         )
+        return self.captioned(chart, self.table, f"Each class's share. {_BRACKETS}")
 
     def table_chart(self) -> Chart:
         cells = Cells(
@@ -109,13 +120,43 @@ class Tally(Result):
             (0, self.totals.max()),
             BLUES[::-1],
         )
-        axes = named_axis(self.values, title=self.column), named_axis(self.classes, self.selection.styles)
+        axes = named_axis(self.values, title=self.column), self._class_axis
         chart = heat_map("tally", cells, axes, self._spot, lambda *at: f"{self.totals[at]:,.7g}")
-        return self.captioned(chart, self.table, f"The {self.measure} in each class.")
+        return self.captioned(chart, self.table, f"The {self.measure} in each class. {_BRACKETS}")
+
+    @property
+    def _share_axis(self) -> Axis:
+        return Axis(f"Share of the {'objects' if self.measure == _COUNT else self.measure} (%)")
+
+    @property
+    def _class_axis(self) -> Axis:
+        names, styles = _with_totals(self.classes, self.totals.sum(axis=1)), self.selection.styles
+        return named_axis(
+            names,
+            {name: styles[label] for name, label in zip(names, self.classes, strict=True) if label in styles},
+        )
+
+    def _members(self, row: int) -> list[str]:
+        return [id for at in range(len(self.values)) for id in self.ids.get((row, at), ())]
+
+    def _class_spot(self, row: int) -> Spot | None:
+        if row == len(self.classes):  # the line of totals
+            return None
+        total = f"{self.measure.capitalize()}: {self.totals[row].sum():,.7g}"
+        return Spot(f"{self.classes[row]}\n{total}", self._members(row))
 
     def _spot(self, row: int, at: int) -> Spot:
         total = f"{self.measure.capitalize()}: {self.totals[row, at]:,.7g}"
         return Spot("\n".join([self.classes[row], self.values[at], total]), self.ids.get((row, at), ()))
+
+
+def _bar(left: float, right: float, row: int) -> np.ndarray:
+    top, foot = row + 0.12, row + 0.88
+    return np.array([(left, top), (right, top), (right, foot), (left, foot), (left, top)])
+
+
+def _with_totals(names: Sequence[str], totals: np.ndarray) -> list[str]:
+    return [f"{name} ({total:,.7g})" for name, total in zip(names, totals, strict=True)]
 
 
 def tally(
@@ -145,7 +186,7 @@ def tally(
     Tally
         With `totals` [class, value], in the order of `classes` and `values`.
     """
-    selection, measure = select(project, purpose=Purpose.COUNT, **study), "number of objects"
+    selection, measure = select(project, purpose=Purpose.COUNT, **study), _COUNT
     amounts: Mapping[str, float] = dict.fromkeys(selection.items, 1)
     if sum_column:
         amounts, unit = column_numbers(project, sum_column := column_named(project, sum_column))
@@ -185,7 +226,9 @@ def tally(
         ids[at].append(item.id)
     names = [label or UNCLASSED for label in classes], [value or UNKNOWN for value in places]
     note = f"Left out: {count(blank, 'object')} without a number for {sum_column}." * bool(blank)
-    return Tally(selection, column or "", measure, *names, totals, ids, notes=[note, *_on_classes(items)])
+    unknown = f"{UNKNOWN}: {count(cells.count(None), 'object')} with no {column}." * (None in cells)
+    notes = [note, *_on_classes(items), unknown]
+    return Tally(selection, column or "", measure, *names, totals, ids, notes=notes)
 
 
 def _on_classes(items: Sequence[Item]) -> Iterator[str]:

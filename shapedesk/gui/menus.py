@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
 from shapedesk.gui import exporting, help, manual, sharing, theme
 from shapedesk.gui.basics import action
+from shapedesk.gui.dialogs import ask_folder
 from shapedesk.gui.workspace import Workspace
 
 
@@ -24,11 +25,17 @@ def build_menus(window: Any) -> list[QAction]:
     def in_project(text: str, act: Callable[[Workspace], object], keys: str = "") -> MenuEntry:
         return MenuEntry(text, lambda: window.workspace and act(window.workspace), keys, True)
 
+    def new_project() -> None:
+        """The open project stays until a folder is chosen."""
+        ask_folder(
+            window,
+            "Choose a folder of pictures for the new project",
+            lambda folder: window.leave_project(partial(window.bring, [folder])),
+        )
+
     table: dict[str, list[MenuEntry | None]] = {
         "&File": [
-            MenuEntry(
-                "New project from a folder…", lambda: window.leave_project(window.ask_for_folder), "Ctrl+N"
-            ),
+            MenuEntry("New project from a folder…", new_project, "Ctrl+N"),
             MenuEntry("Import a folder…", window.ask_for_folder, "Ctrl+I"),
             MenuEntry("Import files or a catalogue…", window.ask_for_files, "Ctrl+Shift+I"),
             MenuEntry("Open a project…", window.ask_for_project, "Ctrl+O"),

@@ -212,7 +212,7 @@ class AnalysisPage(Page):
         self.details.say(more, result.notes)
         self.details.setVisible(bool(more or result.notes))
         self.caption.say(chart.caption, () if finding else result.notes)
-        self.side.show_legend(chart.legend)
+        self.side.show_legend(chart.legend, bool(result.listings))
         self.side.show_listings(result.listings)
         moves = f"\n\nDrag to {'turn' if chart.seen_from else 'move'}, and scroll to zoom."
         self.side.card.hint = _HINT + moves * (self.plot.can_zoom and not result.listings)

@@ -32,7 +32,7 @@ from shapedesk.gui.widgets.markers import marker
 from shapedesk.project.item import Item
 
 _WIDTH, _WIDEST, _PICTURE = 256, 430, 108
-_LEGEND_ROWS, _CARD_LINES = 9, 3
+_LEGEND_ROWS, _ROWS_ABOVE_LISTING, _CARD_LINES = 9, 4, 3
 
 
 class SidePanel(QFrame):
@@ -78,7 +78,8 @@ class SidePanel(QFrame):
         self.setFixedWidth(_WIDTH)
         self.gallery.setMinimumHeight(20)  # so that a notice still fits on a small screen
 
-    def show_legend(self, keys: Sequence[Key]) -> None:
+    def show_legend(self, keys: Sequence[Key], has_listing: bool) -> None:
+        most = _ROWS_ABOVE_LISTING if has_listing else _LEGEND_ROWS
         model, place, self._keys = self.legend.model(), self.legend.verticalScrollBar().value(), list(keys)
         assert isinstance(model, QStandardItemModel)
         model.clear()
@@ -93,7 +94,7 @@ class SidePanel(QFrame):
             )
         self.legend.setVisible(bool(keys))
         self.legend.setFixedHeight(
-            min(len(keys), _LEGEND_ROWS) * (self.legend.sizeHintForRow(0) + 2) + 4 if keys else 0
+            min(len(keys), most) * (self.legend.sizeHintForRow(0) + 2) + 4 if keys else 0
         )
         self.legend.verticalScrollBar().setValue(place)
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
+from shapedesk.analyses.answers import caution
 from shapedesk.analyses.classification import ANALYSIS, Classification
 from shapedesk.analyses.framework.selection import select
 from shapedesk.analyses.learning.prediction import LIKELIEST
@@ -243,6 +244,8 @@ class ClassifyPage(Page):
         if self.result and (ids := self._undecided(ids, rank)):
             label = self.result.predictions[ids[0]].likeliest[rank][0]
             what = count(len(ids), "prediction") if ids[1:] else f"{label} for {ids[0]}"
+            if ids[1:] and (doubtful := sum(bool(caution(self.result.predictions[id])) for id in ids)):
+                what += f", {doubtful:,} of them with nothing close or fitting many types"
             self.document.edit(self.result.accept(ids, rank))
             self.document.said.emit(f"Accepted {what}. Undo takes that back.")
 

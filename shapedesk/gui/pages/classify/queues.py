@@ -18,7 +18,7 @@ _QUEUES = (
     (
         "No class yet",
         "Least certain first. Nothing is learnt from one until you accept it.",
-        "Every object has a class.",
+        "Every object of this study has a class.",
     ),
     (
         "Class looks wrong",
@@ -81,7 +81,7 @@ class Queues(QWidget):
             self.go_to(ids[min(place, len(ids) - 1)])
         is_blind = queue == DISPUTED and result.reliability and not result.beats_guessing
         self._about.setText(GUESSING if is_blind else _QUEUES[queue][1 if ids else 2])
-        self._bulk.setVisible(queue == WAITING)
+        self._bulk.setVisible(queue == WAITING and bool(ids))
         self._count_confident()
 
     def go_to(self, id: str | None) -> None:
@@ -108,7 +108,6 @@ class Queues(QWidget):
         self.accept_all.setEnabled(bool(number))
         left = len(self.gallery.ids) - number
         self.doubtful.setText(f"That leaves {left:,} in doubt, for you to look at." * (left > 0))
-        self.select_all.setEnabled(bool(self.gallery.ids))
 
     def _select_all(self) -> None:
         self.gallery.setFocus()
