@@ -162,6 +162,7 @@ class Document(QObject):
 
     def close(self) -> None:
         self._timer.stop()
+        self.undo_stack.blockSignals(True)  # it signals as it is destroyed, to pages that may outlive it
         self.jobs.stop()
         self.project.write_queue.on_change = lambda: None
         self.project.write_queue.on_notice = lambda notice: None
