@@ -78,7 +78,7 @@ def merge(workspace: Workspace, path: Path) -> None:
             store(workspace, report)
             return
         dialog = ChangesDialog(workspace, f"Merge {path.name}", report, lists_additions=True)
-        dialog.changes.model.name_sides("Yours", "Theirs")
+        dialog.changes.speak_of_colleague()
         dialog.accepted.connect(lambda: store(workspace, dialog.changes.settle()))
 
     workspace.document.run("merge", work, show, "Comparing the projects")

@@ -153,7 +153,7 @@ def test_a_pack_goes_out_and_a_conflict_is_settled(user, tmp_path):
     user.choose_file(theirs.path)
     dialog = user.dialog(ChangesDialog)
     assert [line.outcome for line in dialog.changes.model.lines] == ["conflict", "filled in"]
-    user.press("Take all the new ones", dialog)
+    user.press("Tick every conflict", dialog)
     user.click(dialog.confirm)
     user.settle()
     assert labels(document.project) == {"a": "theirs", "b": "theirs"}
@@ -209,3 +209,13 @@ def test_a_page_that_is_asked_for_at_once_comes_and_the_others_are_made_ahead(us
     assert workspace.current == "Morph" and workspace.pages.keys() == workspace.buttons.keys()
     assert [name for name, page in workspace.pages.items() if page.isVisible()] == ["Morph"]
     assert not workspace.study_bar.isVisible()
+
+
+def test_the_undo_stack_of_a_closed_project_is_destroyed_in_silence(user, tmp_path):
+    document, heard = user.open(project_of(tmp_path, "ab")), []
+    document.edit(Edit.of("Note", "a", note="chipped"))
+    document.undo_stack.indexChanged.connect(heard.append)
+    document.undo_stack.destroyed.connect(lambda: heard.append("gone"))
+    user.window.leave_project()
+    user.until(lambda: "gone" in heard)
+    assert heard == ["gone"]

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
+from shapedesk.extraction.recipe import Recipe
 from shapedesk.formats.drawings import fitted
 from shapedesk.gui.basics import STRETCH, button, column, label, row, tip, viewing
 from shapedesk.gui.dialogs import Dialog
@@ -27,10 +28,7 @@ from shapedesk.workflows.importing.report import (
 
 _SIDE = 72
 _FIELD, _NOW, _NEW, _FROM, _OUTCOME = range(1, 6)
-_OUTCOMES = {
-    CONFLICT: ("Conflict: yours stays", "Take the new one"),
-    REMOVED: ("Stays removed", "Bring it back"),
-}
+_CHOICES = (CONFLICT, REMOVED)
 _ROLE = Qt.ItemDataRole
 
 
@@ -40,9 +38,12 @@ class ChangeModel(QAbstractTableModel):
         self.lines: list[ReportLine] = []
         self.ticked: set[int] = set()
         self._titles = [each.capitalize() for each in HEADER]
+        # Beside a box stands what ticking it does, whether or not it is ticked.
+        self._offers = {CONFLICT: "Conflict: take the new", REMOVED: "Bring it back"}
 
-    def name_sides(self, old: str, new: str) -> None:
-        self._titles[_NOW], self._titles[_NEW] = old, new
+    def speak_of_colleague(self) -> None:
+        self._titles[_NOW], self._titles[_NEW] = "Yours", "Theirs"
+        self._offers[CONFLICT] = "Conflict: take theirs"
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, _NOW, _NEW)
 
     def show(self, lines: list[ReportLine], ticked: set[int]) -> None:
@@ -61,14 +62,18 @@ class ChangeModel(QAbstractTableModel):
         return self._titles[section] if is_title else None
 
     def flags(self, index: Any) -> Qt.ItemFlag:
-        is_choice = index.column() == _OUTCOME and self.lines[index.row()].outcome in _OUTCOMES
+        is_choice = index.column() == _OUTCOME and self.lines[index.row()].outcome in _CHOICES
         return Qt.ItemFlag.ItemIsEnabled | (Qt.ItemFlag.ItemIsUserCheckable if is_choice else Qt.ItemFlag(0))
 
     def data(self, index: Any, role: int = _ROLE.DisplayRole) -> Any:
         line, at, is_ticked = self.lines[index.row()], index.column(), index.row() in self.ticked
-        is_choice = line.outcome in _OUTCOMES
+        is_choice = line.outcome in _CHOICES
         if role == _ROLE.DisplayRole and at == _OUTCOME:
-            return _OUTCOMES[line.outcome][is_ticked] if is_choice else line.outcome.capitalize()
+            return self._offers.get(line.outcome, line.outcome.capitalize())
+        if role == _ROLE.DisplayRole and at in (_NOW, _NEW) and (change := _of_outline(line)):
+            # The picture's size tells two outlines apart only if it differs.
+            item = change.ours if at == _NOW else change.theirs
+            return _origin(item) if change.old == change.new else line.cells[at]
         if role in (_ROLE.DisplayRole, _ROLE.ToolTipRole) and at != _OUTCOME:
             return line.cells[at] if role == _ROLE.DisplayRole else line.cells[at] and tip(line.cells[at])
         if role == _ROLE.CheckStateRole and at == _OUTCOME and is_choice:
@@ -94,12 +99,12 @@ class ChangeList(QWidget):
         header = self.table.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setDefaultSectionSize(135)
-        for at in (_FIELD, _OUTCOME):
-            header.resizeSection(at, 180)
+        header.resizeSection(_FIELD, 180)
+        header.resizeSection(_OUTCOME, 195)
         for at in (_NOW, _NEW):
             header.setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
         self.advice = label(wrap=True)
-        self._take_all = button("Take all the new ones", self._tick_conflicts)
+        self._take_all = button("Tick every conflict", self._tick_conflicts)
         self._take_all.hide()
         below = row(self.advice, STRETCH, self._take_all)
         below.setStretch(0, 10)
@@ -111,12 +116,16 @@ class ChangeList(QWidget):
         self.table.setColumnHidden(_FROM, not report.has_several_files)
         conflicts = len(report.conflicts)
         self._take_all.setVisible(bool(conflicts))
-        both = "In a conflict your own value stays, unless you tick its row."
+        both = "In a conflict your own value stays, unless you tick its box."
         self.advice.setText(both * bool(conflicts))
+
+    def speak_of_colleague(self) -> None:
+        self.model.speak_of_colleague()
+        self.table.hideColumn(_FROM)  # all of it comes from the one pack
 
     def settle(self) -> ImportReport:
         """The report, with every conflict settled as it is shown."""
-        for at, line in enumerate(takewhile(lambda line: line.outcome in _OUTCOMES, self.model.lines)):
+        for at, line in enumerate(takewhile(lambda line: line.outcome in _CHOICES, self.model.lines)):
             if line.outcome == CONFLICT and isinstance(line.subject, Change):
                 self._report.settle([line.subject], "theirs" if at in self.model.ticked else "mine")
             elif at in self.model.ticked and isinstance(line.subject, Item):
@@ -150,6 +159,11 @@ class ChangesDialog(Dialog):
 
 def _of_outline(line: ReportLine) -> Change | None:
     return line.subject if isinstance(line.subject, Change) and OUTLINE in line.subject.fields else None
+
+
+def _origin(item: Item) -> str:
+    is_corrected = Recipe.from_json(item.recipe).has_hand_work
+    return "corrected by hand" if is_corrected else "as imported" if item.source else "as traced"
 
 
 def _drawn(item: Item) -> QPixmap:

@@ -42,8 +42,8 @@ def test_a_catalogues_changes_are_listed_first_and_each_conflict_is_settled(user
     user.settle()
     tick(user, dialog.changes, 1)
     assert shown(dialog.changes) == [
-        ["a", "class", "mine", "cup", "Conflict: yours stays"],
-        ["b", "class", "mine", "<b>jug", "Take the new one"],
+        ["a", "class", "mine", "cup", "Conflict: take the new"],
+        ["b", "class", "mine", "<b>jug", "Conflict: take the new"],
         ["c", "class", "", "jar", "Filled in"],
     ]
     assert document.items["c"].label is None
@@ -67,7 +67,7 @@ def test_a_folder_changes_nothing_that_exists_unless_the_user_agrees(user, tmp_p
         user.drop(tmp_path / "finds")
         user.click(user.dialog().confirm)
         dialog = user.dialog(ChangesDialog)
-        assert [row[0::4] for row in shown(dialog.changes)] == [["c", "Stays removed"], ["a", "Changed"]]
+        assert [row[0::4] for row in shown(dialog.changes)] == [["c", "Bring it back"], ["a", "Changed"]]
         tick(user, dialog.changes, 0)
         user.click(dialog.confirm) if agrees else dialog.reject()
         user.settle()
@@ -128,7 +128,7 @@ def test_a_replaced_file_is_said_and_its_conflicts_are_one_click_away(user, tmp_
     user.until(user.window.workspace.notice_banner.isVisible)
     user.press("Show the conflicts…")
     assert shown(user.dialog(ChangesDialog).changes) == [
-        ["a", "class", "cup", "jug", "Conflict: yours stays"]
+        ["a", "class", "cup", "jug", "Conflict: take theirs"]
     ]
 
 
