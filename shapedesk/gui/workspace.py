@@ -94,7 +94,7 @@ class Workspace(QWidget):
 
     def _take_tool(self, name: str) -> None:
         page: Any = self.show_page("Outline")
-        page.toolbox.take(page.toolbox.tools[name])
+        page.start_with(name)
 
     def _go_to(self, name: str) -> None:
         """A page that is asked for while the pages' code is still being loaded comes once it is."""

@@ -14,6 +14,7 @@ from shapedesk.gui.keys import local_keys
 from shapedesk.gui.theme import colours, icon
 from shapedesk.gui.widgets.markers import marker
 from shapedesk.project.item import Item
+from shapedesk.project.study import Condition
 from shapedesk.workflows.labels import class_sizes, rename
 
 _ALL, _NONE, _FIRST_CLASS = 0, 1, 2
@@ -50,6 +51,12 @@ class ClassList(QTreeView):
     @property
     def chosen(self) -> list[str]:
         return [self.labels[row - _FIRST_CLASS] for row in self._rows() if row >= _FIRST_CLASS]
+
+    @property
+    def conditions(self) -> list[Condition]:
+        """The same choice as `passes`, as a study says it."""
+        rows = self._rows()
+        return [] if _ALL in rows else [Condition("class", "=", (*self.chosen, *[""] * (_NONE in rows)))]
 
     def passes(self) -> Callable[[Item], bool]:
         rows = self._rows()

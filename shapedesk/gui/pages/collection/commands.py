@@ -21,12 +21,18 @@ from shapedesk.workflows.labels import assign
 
 
 class SelectionCommands:
-    """`selected` gives the ids that are both selected and on show: no key changes what a filter hides."""
+    """`selected` gives the ids that are both selected and `shown`: no key changes what a filter hides."""
 
     def __init__(
-        self, page: QWidget, document: Document, classes: ClassList, selected: Callable[[], list[str]]
+        self,
+        page: QWidget,
+        document: Document,
+        classes: ClassList,
+        selected: Callable[[], list[str]],
+        shown: Callable[[], list[str]],
     ) -> None:
-        self._page, self._document, self._classes, self._selected = page, document, classes, selected
+        self._page, self._document, self._classes = page, document, classes
+        self._selected, self._shown = selected, shown
         self._numbered = [
             action(page, "", partial(self._assign_numbered, n), str(n + 1)) for n in range(NUMBERED)
         ]
@@ -67,8 +73,8 @@ class SelectionCommands:
         ids, labels, items = self._selected(), self._classes.labels, self._document.items
         for each in (self.new_class, self.no_class, self.exclude, self.remove, self.edit):
             each.setEnabled(bool(ids))
-        for each in (self.scale.menuAction(), *self.scale.actions()):
-            each.setEnabled(bool(items))
+        for each in self.scale.actions():
+            each.setEnabled(bool(self._shown()))
         for number, each in enumerate(self._numbered):
             each.setVisible(number < len(labels))
             if number < len(labels):
@@ -109,11 +115,12 @@ class SelectionCommands:
         self._document.edit_and_say(Edit(f"Remove {count(len(ids), 'object')}", removed=tuple(ids)))
 
     def _measure(self) -> None:
-        """Open the selected object, or else the first that has no scale."""
-        items = self._document.items
-        unscaled = (id for id, item in items.items() if not item.scale)
-        self._document.open_in_editor(next(chain(self._selected(), unscaled, items)))
+        """Open the selected object, or else the first on show that has no scale."""
+        shown = self._shown()
+        unscaled = (id for id in shown if not self._document.items[id].scale)
+        self._document.open_in_editor(next(chain(self._selected(), unscaled, shown)), shown)
         self._document.tool_requested.emit("Scale")
 
     def _edit(self) -> None:
-        self._document.open_in_editor(self._document.current or self._selected()[0])
+        ids, current = self._selected(), self._document.current
+        self._document.open_in_editor(current if current in ids else ids[0], self._shown())

@@ -1,8 +1,10 @@
 """See every object, search and filter them, and give them classes."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QSlider, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QSlider, QStackedWidget
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import count
@@ -32,6 +34,7 @@ from shapedesk.gui.widgets.gallery import Gallery
 from shapedesk.gui.widgets.notices import Banner, EmptyState
 from shapedesk.project.edit import Edit
 from shapedesk.project.item import Item
+from shapedesk.project.study import Condition, current_study, show_study
 from shapedesk.workflows.correcting.review import is_doubtful
 from shapedesk.workflows.faces import switch_faces
 from shapedesk.workflows.filters import STATUSES, passing, statuses_of
@@ -57,7 +60,7 @@ class CollectionPage(Page):
             self._views.addWidget(view)
         self.setFocusProxy(self.gallery)
         self.classes = ClassList(document)
-        self.commands = SelectionCommands(self, document, self.classes, self._selected)
+        self.commands = SelectionCommands(self, document, self.classes, self._selected, lambda: self.ids)
         self._sample_note = Banner()
         self._sample_note.say(
             "These vases are synthetic: the program drew them."
@@ -89,12 +92,11 @@ class CollectionPage(Page):
         )
         self.either_face = switch("Either face may be up", "A mirror image then counts as the same shape")
         self.either_face.clicked.connect(lambda is_on: self.document.edit(switch_faces(is_on)))
+        hint = "Compare only the objects on show, in every analysis and in the report"
+        self.study_button = button("", self._study_shown, "chart-scatter-plot", hint=hint)
         names = row(tool_button(self.classes.rename), tool_button(self.classes.merge), STRETCH, spacing=2)
-        panel = frame(
-            column(
-                label("Classes", "heading"), self.classes, names, self.upright, self.either_face, margin=10
-            )
-        )
+        below = names, self.study_button, self.upright, self.either_face
+        panel = frame(column(label("Classes", "heading"), self.classes, *below, margin=10))
         panel.setContentsMargins(2, 6, 0, 4)
         panel.setFixedWidth(236)
         return panel
@@ -152,6 +154,8 @@ class CollectionPage(Page):
             "Give a class", lambda: None, "tag-outline", hint="Keys 1 to 9 give the first nine classes"
         )
         self.class_button.setMenu(self.commands.class_menu)
+        self.scale_button = button("Scale", lambda: None, "ruler", hint="Give the objects their true size")
+        self.scale_button.setMenu(self.commands.scale)
         self._size = QSlider(Qt.Orientation.Horizontal)
         self._size.setRange(72, 256)
         self._size.setValue(132)
@@ -161,10 +165,9 @@ class CollectionPage(Page):
         self._table_tools = frame(
             row(tool_button(self.table.add_column, True), tool_button(self.table.split_names, True))
         )
-        shown = (self.commands.exclude, self.commands.edit, self.commands.scale.menuAction())
-        commands = [tool_button(each, True) for each in shown]
-        commands[-1].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        return row(self.class_button, *commands, STRETCH, self.counted, 8, self._table_tools, self._size)
+        commands = [tool_button(each, True) for each in (self.commands.exclude, self.commands.edit)]
+        menus = self.class_button, self.scale_button
+        return row(*menus, *commands, STRETCH, self.counted, 8, self._table_tools, self._size)
 
     def refresh(self, changes: Changes) -> None:
         if changes:
@@ -250,6 +253,17 @@ class CollectionPage(Page):
         else:
             self.remark.say("")
 
+    def _study_shown(self) -> None:
+        """What narrows this page becomes the study's filter. Only a search has to name each object."""
+        where = [*self.classes.conditions, *self.filter.conditions]
+        if status := self.status.currentData():
+            where.append(Condition("status", "=", (status,)))
+        if self.search.text().strip():
+            where = [Condition("id", "=", tuple(self.ids))]
+        study = replace(current_study(self.document.project), name="", where=tuple(where))
+        self.document.edit(show_study(study))
+        self.document.page_requested.emit("Explore")
+
     def _selected(self) -> list[str]:
         shown = self.document.items.keys() & self.ids if self.document.selection else ()
         return [id for id in self.document.selection if id in shown]
@@ -263,6 +277,9 @@ class CollectionPage(Page):
             shown + count(total, "object") + (f", {selected:,} selected" if selected else "")
         )
         self.class_button.setEnabled(bool(selected))
+        self.study_button.setText(f"Study or report these {len(self.ids):,}")
+        self.study_button.setVisible(1 < len(self.ids) < total)
+        self.scale_button.setEnabled(bool(self.ids))
         self.commands.update()
 
     def _explain_emptiness(self) -> None:

@@ -19,6 +19,7 @@ from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.tools.axis import SIDES
 from shapedesk.gui.pages.outline.tools.landmarks import RULES
 from shapedesk.gui.pages.outline.tools.options import choose
+from shapedesk.gui.widgets.notices import Banner
 from shapedesk.project.item import Item
 from shapedesk.workflows.correcting.batch import BatchResult, plan_settings, run_batch
 from shapedesk.workflows.correcting.mending import mend, poor_outlines
@@ -45,7 +46,8 @@ class BatchDialog(Dialog):
         assert editor.item
         self._project, self._item, self._run = editor.document.project, editor.item, run
         self._scopes = self._scopes_of(editor.document.selection, listed)
-        if for_scale and len(alike := self._taken_alike()) > 1:
+        self._alike = alike = self._taken_alike()
+        if for_scale and len(alike) > 1:
             self._scopes = {
                 f"the {count(len(alike), 'object')} in this folder's pictures of this size": alike
             } | self._scopes
@@ -57,7 +59,7 @@ class BatchDialog(Dialog):
         self.accepted_too, self.by_hand_too = switch(""), switch("")
         for each in (self.accepted_too, self.by_hand_too):
             each.toggled.connect(self._count)
-        self.summary = label(role="muted", wrap=True)
+        self.summary, self.caution = label(role="muted", wrap=True), Banner()
         self.accepted.connect(self._start)
         self.setMinimumWidth(500)
         hint = "In place of any setting, give the model's outline to those for which it is better"
@@ -74,6 +76,7 @@ class BatchDialog(Dialog):
                 self.accepted_too,
                 self.by_hand_too,
                 self.summary,
+                self.caution,
                 row(self.mend, STRETCH),
             )
         )
@@ -141,10 +144,10 @@ class BatchDialog(Dialog):
             )
 
     def _add(self, name: str, text: str, ticked: set[str], *controls: QWidget) -> None:
-        if self._for_scale and name != "scale":
+        if self._for_scale:
             return
         tick = self.ticks[name] = switch(text)
-        tick.setChecked(name in ticked or self._for_scale)
+        tick.setChecked(name in ticked)
         tick.toggled.connect(self._count)
 
         def touched() -> None:
@@ -183,7 +186,7 @@ class BatchDialog(Dialog):
 
     @property
     def _scale(self) -> tuple[float, str] | None:
-        is_ticked = "scale" in self.ticks and self.ticks["scale"].isChecked()
+        is_ticked = self._for_scale or ("scale" in self.ticks and self.ticks["scale"].isChecked())
         return (self._item.scale, self._item.unit) if is_ticked and self._item.scale else None
 
     def _count(self) -> None:
@@ -198,13 +201,20 @@ class BatchDialog(Dialog):
         self.by_hand_too.setText(f"Replace what was set by hand on {count(len(careful.by_hand), 'object')}")
         self.by_hand_too.setVisible(bool(careful.by_hand) or by_hand)
         changing = len({*plan.recipes, *plan.scales})
+        outcome = (
+            "will get this scale. It holds only for pictures taken from the same distance, at the same zoom."
+            if self._for_scale
+            else "will change. Work done with the tools stays."
+        )
         self.summary.setText(
-            sentences(
-                f"{count(changing, 'object')} will change. Work done with the tools stays.",
-                *plan.problems[:1],
-            )
-            if any(tick.isChecked() for tick in self.ticks.values())
+            sentences(f"{count(changing, 'object')} {outcome}", *plan.problems[:1])
+            if self._settings or self._scale
             else "Tick the settings to apply."
+        )
+        unlike = len(set(plan.scales).difference(self._alike)) if self._item.photo else 0
+        self.caution.say(
+            f"The scale may be wrong for {count(unlike, 'object')}, in pictures of another size or folder."
+            * bool(unlike)
         )
         self.confirm.setEnabled(bool(changing))
         poor = poor_outlines(map(self._project.item, self._ids)) if self._has_model else []

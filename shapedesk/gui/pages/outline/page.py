@@ -15,7 +15,7 @@ from shapedesk.gui.keys import local_keys
 from shapedesk.gui.page import Page
 from shapedesk.gui.pages.outline.batch_dialog import BatchDialog
 from shapedesk.gui.pages.outline.batches import Batches
-from shapedesk.gui.pages.outline.canvas import Canvas
+from shapedesk.gui.pages.outline.canvas import Canvas, Extent
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.inspector import Inspector
 from shapedesk.gui.pages.outline.model_notice import ModelNotice
@@ -127,6 +127,12 @@ class OutlinePage(Page):
         self._just_changed = changes.ids
         QTimer.singleShot(0, self, self._forget_changes)
         self._show()
+
+    def start_with(self, name: str) -> None:
+        """Take a tool as if the object had opened with it in hand, so that a ruler beside it is in view."""
+        self.toolbox.take(tool := self.toolbox.tools[name])
+        if tool.opens_whole:
+            self.canvas.fit(Extent.PICTURE)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Handle the arrows and Escape, which leaves a text box, then the tool, and only then the page."""

@@ -264,7 +264,7 @@ def test_the_collection_filters_by_part_and_scales_by_a_column(user, tmp_path):
     page = user.visit("Collection")
     user.choose(page.status, "rim")
     assert set(page.ids) == {rim, sherd}
-    user.press("Scale", page)
+    user.pick_from_menu(page.scale_button, "By a column")
     dialog = user.dialog(ScaleDialog)
     assert (dialog.what.currentData(), dialog.unit.currentText()) == ("rim_diameter", "mm")
     user.choose(dialog.unit, "cm")
