@@ -12,6 +12,7 @@ from shapedesk import __version__
 from shapedesk.cli import analyses, classifying, correcting, files, model, study, window, writing
 from shapedesk.cli.console import say
 from shapedesk.core.errors import ShapedeskError, WrongCall
+from shapedesk.core.parallel import rare_collections
 
 app = typer.Typer(
     help="Classify things by their outlines. With no command, or with only a project, the window opens.",
@@ -37,7 +38,6 @@ def main() -> None:
     warnings.filterwarnings("ignore", module="PIL|openpyxl")
     for library in ("tifffile", "roifile"):
         logging.getLogger(library).disabled = True
-    gc.set_threshold(100_000)  # the default spends a third of a large import looking for cycles
     arguments = sys.argv[1:]
     if arguments == ["--version"]:
         print(f"shapedesk {__version__}")
@@ -45,7 +45,8 @@ def main() -> None:
     if window.asks_for_window(arguments, app):
         arguments = ["open", *arguments]
     try:
-        app(arguments, prog_name="shapedesk")
+        with rare_collections():
+            app(arguments, prog_name="shapedesk")
     except ShapedeskError as error:
         say(str(error))
         sys.exit(2 if isinstance(error, WrongCall) else 1)

@@ -8,7 +8,7 @@ import typer
 
 from shapedesk.cli.console import ProjectPath, open_project, progress_bar, say
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.wording import count, some
+from shapedesk.core.wording import count, folded, some
 from shapedesk.project.status import MARKS, Status
 
 if TYPE_CHECKING:
@@ -225,7 +225,9 @@ def scale(
 def _chosen(project: "Project", ids: list[str] | None, label: str | None) -> list[str]:
     if label is None:
         return [project.item(id).id for id in dict.fromkeys(ids or project.items)]
-    members = [item.id for item in project.items.values() if item.label == label]
+    members = [
+        item.id for item in project.items.values() if item.label and folded(item.label) == folded(label)
+    ]
     if not members:
         raise ShapedeskError(f"{project.path.name} has no class called {label}.")
     return list(dict.fromkeys([*(project.item(id).id for id in ids or ()), *members]))

@@ -122,13 +122,17 @@ def export(
         str | None, typer.Option(metavar="N", help="3 or 1:3, for a plate of sections at a third.")
     ] = None,
     per_specimen: PerSpecimen = False,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="Only the sections that pass, as in site=Ur. Repeatable."),
+    ] = None,
 ) -> None:
     """Write objects (.csv, .xlsx), outlines (.csv, .tps, .svg, .png masks) or sections (.csv, .pdf, .svg)."""
     from shapedesk.workflows.export import export_objects, export_outlines
     from shapedesk.workflows.export_sections import export_sections
 
-    if (print_scale and what != "sections") or (points and what == "sections"):
-        raise typer.BadParameter("--points is for outlines, and --print-scale for sections.")
+    if ((print_scale or where) and what != "sections") or (points and what == "sections"):
+        raise typer.BadParameter("--points is for outlines, and --print-scale and --where for sections.")
     if per_specimen and what != "objects":
         raise typer.BadParameter("--per-specimen is for objects.")
     opened = open_project(project)
@@ -136,7 +140,7 @@ def export(
         if what == "objects":
             export_objects(opened, output, progress=progress, per_specimen=per_specimen)
         elif what == "sections":
-            export_sections(opened, output, print_scale, progress)
+            export_sections(opened, output, print_scale, progress, where=where or ())
         else:
             export_outlines(opened, output, points, progress)
     print(f"Exported the {what}.")

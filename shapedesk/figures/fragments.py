@@ -8,7 +8,18 @@ import numpy as np
 import shapely
 
 from shapedesk.figures.chart import Chart
-from shapedesk.figures.layers import ACCENT, FAINT, INK, MUTED, Layer, Lines, Words, is_loop
+from shapedesk.figures.layers import (
+    ACCENT,
+    FAINT,
+    INK,
+    MUTED,
+    Layer,
+    Lines,
+    Words,
+    is_loop,
+    length_text,
+    round_length,
+)
 
 _WIDTH, _HEIGHT = 1.8, 1.0  # of one parallel's views
 _CLOSE, _LINE = 1.0, 0.054  # the width of the close one, and the height of a line of text
@@ -87,9 +98,8 @@ def whole_view(laid: Laid, pane: Pane, scale: float) -> list[Layer]:
 
 def scale_bar(millimetres: float, x: float, y: float, longest: float, line: float) -> list[Layer]:
     """A round length that starts at `x`, where one unit of the chart is so many `millimetres`."""
-    power = 10.0 ** np.floor(np.log10(longest * millimetres))
-    true = max(step * power for step in (1, 2, 5) if step * power <= 1.0001 * longest * millimetres)
-    length, text = true / millimetres, f"{true / 10:g} cm" if true >= 10 else f"{true:g} mm"
+    true = round_length(longest * millimetres)
+    length, text = true / millimetres, length_text(true)
     ticks = np.array([(0, 0.15 * line), (0, 0), (length, 0), (length, 0.15 * line)])
     return [
         Lines([ticks + np.array([x, y - 0.1 * line])], MUTED),

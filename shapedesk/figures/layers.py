@@ -104,6 +104,16 @@ class Drawing:
         return next((each for each in self.layers if isinstance(each, Cells)), None)
 
 
+def round_length(most: float) -> float:
+    """The longest that a scale bar can be: 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** np.floor(np.log10(1.0001 * most))
+    return float(max(step * power for step in (1, 2, 5) if step * power <= 1.0001 * most))
+
+
+def length_text(millimetres: float) -> str:
+    return f"{millimetres / 10:g} cm" if millimetres >= 10 else f"{millimetres:g} mm"
+
+
 def in_box(path: np.ndarray, x: float = 0.0, y: float = 0.0, side: float = 1.0) -> np.ndarray:
     """A path scaled to fill a square, whose centre is given."""
     low, high = path.min(axis=0), path.max(axis=0)

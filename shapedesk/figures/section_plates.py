@@ -12,6 +12,7 @@ from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.figures.artwork import A4, Artwork, in_rows
 from shapedesk.figures.elevation import jagged, outside_view
+from shapedesk.figures.layers import length_text, round_length
 from shapedesk.figures.options import ROUND_RATIOS
 from shapedesk.geometry.curves import evenly, signed_angle, smoothed
 from shapedesk.geometry.measurements import measure_section
@@ -124,16 +125,14 @@ def _caption(drawings: Sequence[_Numbered], ending: str) -> list[str]:
 
 def _scale_bar(ratio: float) -> Artwork:
     """A round length of 20 to 50 mm on the paper, in five chequers."""
-    true = max(
-        size for power in range(-6, 8) for step in (1, 2, 5) if (size := step * 10.0**power) <= 50 * ratio
-    )
+    true = round_length(50 * ratio)
     bar, length = Artwork(), true / ratio
     for part in range(5):
         left, right = length * part / 5, length * (part + 1) / 5
         bar.area(
             [(left, 0), (right, 0), (right, 1.4), (left, 1.4)], fill=("black", "white")[part % 2], width=_LINE
         )
-    number, name = (f"{true / 10:g}", "cm") if true >= 10 else (f"{true:g}", "mm")
+    number, name = length_text(true).split()
     bar.text("0", (0, -3.2), _CAPTION_SIZE)
     bar.text(f"{number} {name}", (length - 0.8 * len(number), -3.2), _CAPTION_SIZE, "left")
     return bar

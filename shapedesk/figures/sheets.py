@@ -8,7 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from shapedesk.figures.chart import Chart, Spot
-from shapedesk.figures.layers import ACCENT, FAINT, INK, MUTED, Layer, Lines, Words, in_box, is_loop
+from shapedesk.figures.layers import (
+    ACCENT,
+    FAINT,
+    INK,
+    MUTED,
+    Layer,
+    Lines,
+    Words,
+    in_box,
+    is_loop,
+    round_length,
+)
 from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.resample import path_of
 from shapedesk.statistics.neighbour_joining import Tree
@@ -152,8 +163,7 @@ def _with_tips(title: str, layers: list[Layer], tips: Sequence[Panel], row: floa
         if tip.detail:
             layers.append(Words(left, y - 0.21, tip.detail, room, MUTED, centred=False))
     bottom = -row * (len(tips) - 0.5) - 0.4
-    power = 10.0 ** math.floor(math.log10(3 / scale))
-    length = max(step * power for step in (1, 2, 5) if step * power <= 3.0001 / scale)
+    length = round_length(3 / scale)
     layers.append(Lines([np.array([(0, bottom), (length * scale, bottom)])], MUTED, 1.6))
     layers.append(Words(length * scale + 0.2, bottom, f"a distance of {length:g}", 5, MUTED, centred=False))
 

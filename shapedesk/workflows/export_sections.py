@@ -15,7 +15,7 @@ from shapedesk.project.item import Item
 from shapedesk.project.project import Project
 from shapedesk.project.study import Condition
 from shapedesk.workflows.export import check_target, guard, say_escaped
-from shapedesk.workflows.filters import passing
+from shapedesk.workflows.filters import conditions_of, passing
 from shapedesk.workflows.importing.options import ImportOptions
 from shapedesk.workflows.measurements import in_unit, scale_in, usual_unit
 
@@ -29,7 +29,7 @@ def export_sections(
     print_scale: str | float | None = None,
     progress: Progress = QUIET,
     *,
-    where: Sequence[Condition] = (),
+    where: Sequence[str | Condition] = (),
 ) -> None:
     """Write the sections of all objects that are not excluded, as coordinates or as plates on A4.
 
@@ -44,14 +44,14 @@ def export_sections(
     progress
         Reports on the work, and cancels it.
     where
-        A study's filter, to write only the objects that pass it.
+        Conditions that an object must all pass, such as ``["site=Ur"]``.
     """
     path = Path(path)
     suffix = check_target(project, path, SECTION_SUFFIXES)
     ratio = ImportOptions(print_scale=print_scale).print_ratio
     if ratio and suffix == ".csv":
         raise WrongCall("A table has the true sizes. Only a plate (.pdf or .svg) has a print scale.")
-    chosen = passing(project, where)
+    chosen = passing(project, where := conditions_of(project, where))
     items = [item for item in project.items.values() if item.id in chosen and item.included and item.section]
     if where and not items:
         raise ShapedeskError(f"There is no section whose {listed(list(map(str, where)))}.")

@@ -63,6 +63,12 @@ def parse_condition(project: Project, text: str) -> Condition:
     return Condition(name, sign, tuple(str(found(each)) for each in typed))
 
 
+def conditions_of(project: Project, where: str | Iterable[str | Condition]) -> tuple[Condition, ...]:
+    """One condition or several, each typed or already read."""
+    given = [where] if isinstance(where, str) else where
+    return tuple(parse_condition(project, each) if isinstance(each, str) else each for each in given)
+
+
 def bounded(project: Project, column: str, sign: str, text: str) -> Condition:
     """A comparison with a number or a date, as a person typed it."""
     condition = Condition(column, sign, (as_stored(project, _header(column), text),))

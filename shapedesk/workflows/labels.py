@@ -8,7 +8,9 @@ from shapedesk.project.edit import Edit
 from shapedesk.project.item import LabelSource
 from shapedesk.project.project import Project
 
-_NO_CLASS = frozenset({"", "unlabelled", "unlabeled", "unknown", "unsorted", "na", "n/a", "#n/a", "?"})
+_NO_CLASS = frozenset(
+    {"", "unlabelled", "unlabeled", "unknown", "unsorted", "na", "n/a", "#n/a", "?", "-", "–", "—"}
+)
 
 
 def class_sizes(project: Project) -> dict[str, int]:

@@ -12,7 +12,7 @@ from shapedesk.methods.registry import AUTO, TANGENTS, Settings, method_named
 from shapedesk.project.project import Project
 from shapedesk.project.study import GROUP_BY, Study, study_named
 from shapedesk.workflows.columns import column_named, column_names
-from shapedesk.workflows.filters import parse_condition
+from shapedesk.workflows.filters import conditions_of
 
 
 def settled_study(
@@ -28,10 +28,7 @@ def settled_study(
     where, files = options.get("where", ()), options.get("references")
     study = replace(
         base,
-        where=(
-            *base.where,
-            *(parse_condition(project, each) for each in ([where] if isinstance(where, str) else where)),
-        ),
+        where=(*base.where, *conditions_of(project, where)),
         label_column=options.get("label_column") or base.label_column,
         group_by=base.group_by if options.get("group_by") is None else options["group_by"],
         method=method or base.method,
