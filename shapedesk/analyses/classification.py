@@ -49,6 +49,21 @@ class Classification(Result):
 
     @property
     def summary(self) -> str:
+        return "\n".join(filter(None, [self._on_fragments, self.chosen, self._on_wholes]))
+
+    @property
+    def scores_text(self) -> str:
+        """How well it did: first for whole objects or for fragments, whichever are the more."""
+        fragments = sum(bool(each.fit) for each in self.predictions.values())
+        texts = self._on_fragments, self._on_wholes
+        return sentences(*(texts if 2 * fragments > len(self.predictions) else reversed(texts)))
+
+    @property
+    def _on_wholes(self) -> str:
+        return self.reliability.sentence if self.reliability else ""
+
+    @property
+    def _on_fragments(self) -> str:
         matched = [id for id, each in self.predictions.items() if each.fit]
         checked = [
             id
@@ -56,12 +71,9 @@ class Classification(Result):
             if self.predictions[id].doubt is not None and not self.selection.items[id].is_proposed
         ]
         right = sum(self.predictions[id].label == self.selection.labels[id] for id in checked)
-        fragments = sentences(
+        return sentences(
             f"Matched {count(len(matched), 'object')} by the part that the examples share." * bool(matched),
             f"Left out in turn, {right:,} of the {len(checked):,} with a class were right." * bool(checked),
-        )
-        return "\n".join(
-            filter(None, [fragments, self.chosen, self.reliability.sentence if self.reliability else ""])
         )
 
     def refreshed(self, selection: Selection) -> Self | None:

@@ -15,7 +15,7 @@ from shapedesk.project.item import Item
 _order = lru_cache(2 * MAX_OBJECTS)(natural_order)
 
 ORDERS: dict[str, Callable[[Item], Any]] = {
-    "class": lambda item: (item.label is None, _order(item.label or "")),
+    "class": lambda item: (item.label is None, _order(item.label or ""), _order(item.id)),
     "id": lambda item: _order(item.id),
     "quality": lambda item: 1.0 if item.quality is None else item.quality,
     "import": lambda item: 0,

@@ -175,7 +175,7 @@ def test_poor_outlines_are_counted_until_they_are_accepted(project):
     )
     assert select(project, where=["class=jar"]).poor == ["jar1x", "jar0x"]
     project.apply(Edit.of("", ["jar1x"], review=Review.ACCEPTED))
-    assert shapedesk.tally(project).chart().footnote.endswith("Poor and unreviewed outlines: 2.")
+    assert shapedesk.tally(project).chart().footnote.endswith("Poor outlines that nobody has accepted: 2.")
 
 
 def test_commands_ignore_the_window_but_for_its_blocks_and_take_saved_studies(project, monkeypatch, capsys):

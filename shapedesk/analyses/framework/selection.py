@@ -190,7 +190,10 @@ class Selection:
             f"size from {study.size_column or 'the scale'} counts in classifying" * study.counts_size,
             "accepted predictions counted" * study.accepted,
         ]
-        name, poor = study.name and f" “{study.name}”", f"Poor and unreviewed outlines: {len(self.poor):,}."
+        name, poor = (
+            study.name and f" “{study.name}”",
+            f"Poor outlines that nobody has accepted: {len(self.poor):,}.",
+        )
         return f"Study{name}: {'; '.join(filter(None, parts))}. {poor}"
 
     def facts(self, attributes: Sequence[str]) -> list[object]:

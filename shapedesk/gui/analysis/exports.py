@@ -17,6 +17,7 @@ from shapedesk.analyses.framework.shapes import Purpose
 from shapedesk.analyses.registry import ANALYSES
 from shapedesk.analyses.variables import VARIABLES, shape_variables
 from shapedesk.core.progress import Progress
+from shapedesk.core.wording import listed
 from shapedesk.formats.writing import safe_name
 from shapedesk.gui.analysis.runner import Runner
 from shapedesk.gui.dialogs import ask_folder, offer
@@ -79,6 +80,9 @@ def ask_for_report(parent: QWidget, document: Document) -> None:
     study = current_study(document.project)
     options = {name: dict(document.options.of(entry.page)) for name, entry in ANALYSES.items()}
 
+    whose = f"the objects whose {listed(list(map(str, study.where)))}" if study.where else "all objects"
+    title = f"Choose a folder for the report on {whose}"
+
     def write(folder: Path) -> None:
         def work(project: Project, progress: Progress) -> Path:
             from shapedesk.analyses.report import write_report
@@ -96,9 +100,7 @@ def ask_for_report(parent: QWidget, document: Document) -> None:
             "Close",
         )
 
-    _unless_slow(
-        parent, document, lambda: ask_folder(parent, "Choose a folder for the report", write, to_save=True)
-    )
+    _unless_slow(parent, document, lambda: ask_folder(parent, title, write, to_save=True))
 
 
 def _unless_slow(parent: QWidget, document: Document, go_on: Callable[[], object]) -> None:

@@ -15,7 +15,7 @@ from shapedesk.analyses.framework.selection import select
 from shapedesk.analyses.learning.prediction import LIKELIEST
 from shapedesk.analyses.parallels import Lookup, look_up, prepare_look_up
 from shapedesk.core.progress import Progress
-from shapedesk.core.wording import count, sentences
+from shapedesk.core.wording import count
 from shapedesk.formats.images import DOCUMENT_SUFFIXES, IMAGE_SUFFIXES
 from shapedesk.gui.analysis.runner import ResultFrame, Runner
 from shapedesk.gui.basics import action, button, column, row, switch, tool_button
@@ -160,7 +160,7 @@ class ClassifyPage(Page):
         if result is not earlier:
             self.document.classified.emit()
         if result:
-            self.summary.say(_scores(result), result.notes, [result.chosen])
+            self.summary.say(result.scores_text, result.notes, [result.chosen])
         else:
             self.summary.say("")
         self._show()
@@ -278,10 +278,3 @@ class ClassifyPage(Page):
 
     def _leave_lookup(self) -> None:
         self._show_lookup(None)
-
-
-def _scores(result: Classification) -> str:
-    """How well it did: first for whole objects or for fragments, whichever are the more."""
-    lines = result.summary.replace(result.chosen, "").splitlines()
-    fragments = sum(bool(each.fit) for each in result.predictions.values())
-    return sentences(*(lines if 2 * fragments > len(result.predictions) else reversed(lines)))
