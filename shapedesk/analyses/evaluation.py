@@ -353,7 +353,7 @@ ANALYSIS = Analysis(
     [ChartView("Confusion matrix", Evaluation.chart, in_report=True)],
     [PROTOCOL, SPLITS, SEED],
     section="How well shape tells the classes apart",
-    suits_report=lambda selection: selection.class_count >= 2,
+    suits_report=lambda selection: selection.class_count != 1,  # with none, it says how to get some
     follows_edits=False,
     as_json=Evaluation.as_dict,
 )

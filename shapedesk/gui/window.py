@@ -1,10 +1,11 @@
 """The main window: the welcome page, or one open project."""
 
+import gc
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -226,6 +227,8 @@ class Window(QMainWindow):
             self.workspace.document.close()
             self.undo_group.removeStack(self.workspace.document.undo_stack)
             self._stack.removeWidget(self.workspace)
+            if not gc.isenabled():  # its cycles would hold its memory, and stall the next project
+                self.workspace.destroyed.connect(lambda: QTimer.singleShot(0, gc.collect))
             self.workspace.deleteLater()
             self.workspace = None
         self._dress("shapedesk", self.jobs)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.wording import folded
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.extraction.result import Extraction
@@ -12,6 +11,7 @@ from shapedesk.project.item import Item, Part, Photo
 from shapedesk.project.project import Project
 from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.columns import cell_of
+from shapedesk.workflows.retracing import unchanged_picture
 
 _WORDS = {
     Part.WHOLE: ("whole", "complete", "completeprofile", "fullprofile"),
@@ -43,9 +43,6 @@ def with_part_of_cell(project: Project, before: Item, item: Item) -> Item:
 
 @lru_cache(256)  # a preview joins the catalogue again for every choice in it
 def _traced(path: Path, photo: Photo, recipe: Recipe) -> Extraction:
-    from shapedesk.extraction.pipeline import Picture, extract
-    from shapedesk.formats.images import content_hash, read_image
+    from shapedesk.extraction.pipeline import extract
 
-    if content_hash(path) != photo.digest:
-        raise ShapedeskError(f"{path} has changed since it was traced. Import it again.")
-    return extract(Picture(read_image(path, photo.page)), recipe)
+    return extract(unchanged_picture(path, photo), recipe)

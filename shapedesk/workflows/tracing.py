@@ -1,18 +1,18 @@
 """From a recipe to the values that an object stores."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import shapely
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.core.parallel import Result, cores, in_parallel
-from shapedesk.core.progress import Progress
+from shapedesk.core.parallel import cores
 from shapedesk.extraction.learned.choice import chosen, chosen_again
 from shapedesk.extraction.pipeline import Extraction, Picture, correct, extract
 from shapedesk.extraction.recipe import Recipe, as_path
+from shapedesk.extraction.view import WORKING_PIXELS
 from shapedesk.formats.image_similarity import sketch_of
 from shapedesk.formats.images import content_hash, read_image
 from shapedesk.geometry.curves import evenly
@@ -24,6 +24,8 @@ from shapedesk.project.recipes import recipe_of
 _MEMORY_FOR_PICTURES = 2_000_000_000
 _BYTES_PER_PIXEL = 12
 _BYTES_PER_PICTURE = 250_000_000  # the working copy and its stages
+MOST_PROCESSES = 4  # of about 250 MB, which keeps 500 full plates under 1.5 GB
+_WORTH_PROCESSES, _LEAST_WORK = 20, 0.2  # in pictures of the working size
 _VISIBLE = 0.003  # of an outline's length
 
 
@@ -69,6 +71,12 @@ def workers_for(pixel_counts: Iterable[int], extra_bytes: int = 0) -> int:
     return max(1, min(cores(), _MEMORY_FOR_PICTURES // each))
 
 
+def is_worth_processes(pixel_counts: Iterable[int]) -> bool:
+    """Whether tracing these pictures repays starting processes. Even the smallest takes some time."""
+    work = sum(min(max(size / WORKING_PIXELS, _LEAST_WORK), 1) for size in pixel_counts)
+    return work >= _WORTH_PROCESSES
+
+
 def traced_values(item: Item, extraction: Extraction, recipe: Recipe) -> dict[str, Any]:
     """The attributes of an object that an extraction sets. Imported coordinates keep their original."""
     return stored(extraction, recipe) | ({} if item.traced_from else {"original": item.as_read})
@@ -102,31 +110,5 @@ def current_photo(project: Project, photo: Photo, picture: Picture) -> Photo:
     return Photo(photo.path, digest, size, picture.width, picture.height, photo.page, sketch)
 
 
-def unchanged_picture(project: Project, photo: Photo) -> Picture:
-    """The picture that objects were traced from, which is refused if its file has changed since."""
-    picture = picture_of(project, photo)
-    if current_photo(project, photo, picture) != photo:
-        raise changed_photograph_error(project, photo)
-    return picture
-
-
-def by_picture(
-    work: Callable[[list[Item]], dict[str, Result]], items: Sequence[Item], stage: str, progress: Progress
-) -> dict[str, Result]:
-    """The results of some work by id. It is given all the objects of a picture at once, to read it once."""
-    together: dict[object, list[Item]] = defaultdict(list)
-    for item in items:
-        together[item.traced_from or item.id].append(item)
-    jobs = workers_for(item.photo.width * item.photo.height for item in items if item.photo)
-    results: dict[str, Result] = {}
-    progress.begin(stage, len(items))
-    for group, found in zip(
-        together.values(), in_parallel(work, together.values(), progress, jobs), strict=True
-    ):
-        results |= found
-        progress.advance(len(group))
-    return results
-
-
-def changed_photograph_error(project: Project, photo: Photo) -> ShapedeskError:
-    return ShapedeskError(f"{project.locate(photo)} has changed since it was traced. Import it again.")
+def changed_photograph_error(file: Path) -> ShapedeskError:
+    return ShapedeskError(f"{file} has changed since it was traced. Import it again.")

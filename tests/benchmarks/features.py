@@ -65,9 +65,9 @@ def analysing(name):
         sd.save_chart(project, analysis.views[0].chart(result, values), "out/o.svg")
 
     flags = {each.name: each.flag or f"--{each.name}".replace("_", "-") for each in analysis.parameters}
-    given = " ".join(f"{flags[each]} {value}" for each, value in values.items())
+    given = " ".join(f"{flags[each] * flags[each].startswith('-')} {value}" for each, value in values.items())
     project = {"sherds": "pots", "expert-score": "sorted"}.get(name, "vases")
-    most = 1000 if name in ("rank", "agreement") else 10_000
+    most = 1000 if name in ("rank", "agreement", "curve") else 10_000
     return Feature(f"{name} {given} --{analysis.views[0].option} out/o.svg", call, project, most)
 
 

@@ -11,6 +11,7 @@ from shapedesk.geometry.curves import rotation_about, transformed
 from shapedesk.geometry.outline import Landmark, Outline
 from shapedesk.geometry.resample import path_of
 from shapedesk.geometry.snapping import snap_off
+from shapedesk.methods.partial import silhouettes
 from shapedesk.methods.partial.silhouettes import Silhouettes
 from tests.files import lobed
 from tests.snaps import leaf, medial, overlap, true_breaks
@@ -98,3 +99,17 @@ def test_the_references_settle_which_straight_side_is_the_break():
         true = true_breaks(fragment, side)
         rivals = [Proposal(tuple(true_breaks(fragment, each))) for each in (corners[[2, 3]], corners[[4, 0]])]
         assert overlap(Silhouettes([whole]).likeliest(fragment, rivals, np.arange(1)).breaks, true) == 1
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_among_many_references_the_true_one_is_shortlisted_and_placed_as_before(monkeypatch, flip):
+    references = [*(Outline.of(lobed(3 + at % 5, at, 120)) for at in range(59)), WHOLE[2]]
+    fragment, _ = posed(snap_off(WHOLE[2], 0.3, np.random.default_rng(0)), 70, flip)
+    every = matched(fragment, references, mirror=True)
+    monkeypatch.setattr(silhouettes, "_PROMISING", 5)
+    monkeypatch.setattr(silhouettes, "_SAMPLED", 5)
+    some = matched(fragment, references, mirror=True)
+    kept = np.isfinite(some.distances)
+    assert kept.sum() <= 10 and some.distances.argmin() == every.distances.argmin() == 59
+    assert some.placements[kept] == pytest.approx(every.placements[kept])
+    assert np.isnan(some.descriptions[0][:-1, 0]).tolist() == (~kept).tolist()

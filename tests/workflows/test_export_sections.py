@@ -118,3 +118,18 @@ def test_an_overhang_hides_the_wall_behind_it():
     flanged = np.array([(5, 10), (5, 8), (7, 6), (6.5, 6), (5, 7), (5, 0.0)])
     view = LineString(outside_view(flanged))
     assert view.hausdorff_distance(LineString([(5, 10), (5, 8), (7, 6), (5, 6), (5, 0)])) < 1e-9
+
+
+def test_a_filter_is_typed_as_a_studys_is(tmp_path):
+    export_sections(
+        project_of(tmp_path, sections()), tmp_path / "jars.csv", where=["class=JAR", "status!=wall"]
+    )
+    rows = (tmp_path / "jars.csv").read_text().splitlines()[1:]
+    assert {row.split(",")[0] for row in rows} == {"pot 2", "pot 3"}
+
+
+def test_a_dash_in_a_catalogue_is_no_class(tmp_path):
+    project = project_of(tmp_path, (replace(each, label=None) for each in sections(3)))
+    (tmp_path / "types.csv").write_text("id,class\npot 0,-\npot 1,–\npot 2,A-1\n", "utf-8")
+    import_files(project, tmp_path / "types.csv")
+    assert [each.label for each in project.items.values()] == [None, None, "A-1"]

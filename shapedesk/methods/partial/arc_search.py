@@ -29,13 +29,13 @@ def best_layouts(
     layouts: np.ndarray,
     spans: np.ndarray,
     rotate: bool,
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each ring, the layout and the start at which it correlates best with a centred shape.
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each ring, the layout and the start at which it best fits a centred shape, and how well.
 
     A layout has an offset from the start for each point of the shape, and a span. With so few points,
     summing them is quicker than an FFT, and lets a layout have gaps.
     """
-    chosen, starts = np.zeros(len(lanes), np.int64), np.zeros(len(lanes))
+    chosen, starts, fits = np.zeros(len(lanes), np.int64), np.zeros(len(lanes)), np.zeros(len(lanes))
     steps = (layouts * (_PHASES / _STRIDE) + 0.5).astype(np.uint64)
     sums = np.empty((5, STARTS), np.float32)
     share = np.float32(1 / len(shape))
@@ -66,7 +66,8 @@ def best_layouts(
             ):
                 if sums[0, start] > best:
                     best, chosen[ring], starts[ring] = sums[0, start], layout, start * _STRIDE
-    return chosen, starts
+        fits[ring] = best
+    return chosen, starts, fits
 
 
 @kernel

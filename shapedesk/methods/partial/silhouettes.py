@@ -1,6 +1,6 @@
 """Match the intact arcs of a snapped silhouette to whole outlines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ _JUDGES, _BEST_JUDGES = 256, 3  # a proposed break is tried on so many reference
 # In log odds, for the log of the misfit and of the intact share. The less is compared, the better it fits.
 _MISFIT_WEIGHT, _INTACT_WEIGHT = 8.0, 13.0
 
+# Among many references only the most promising are fitted, with a sample that keeps every kind in view.
+_PROMISING, _SAMPLED = 900, 300
 _Rows = np.ndarray | slice
 
 
@@ -41,6 +43,12 @@ class _Arcs:
 
     def at(self, along: np.ndarray) -> np.ndarray:
         return self._curve.at(np.interp(along, np.arange(len(self._ends)), self._ends))
+
+    def sampled(self, count: int, mirrored: bool, backwards: bool) -> tuple[np.ndarray, np.ndarray]:
+        """So many points as a centred shape of unit size, and how far along they are."""
+        along = self.along(count)
+        shape = _standardised(self.at(along))[2]
+        return -shape.conj() if mirrored else shape, len(self._ends) - 1 - along if backwards else along
 
     def layouts(self) -> np.ndarray:
         """Ways to lay the arcs on a ring, as the offsets of their ends from the first."""
@@ -105,15 +113,16 @@ class Silhouettes:
         """The piece of each reference that fits what is intact of a fragment."""
         curve = ArcLengthCurve.along(fragment)
         arcs = _Arcs(curve, proposal)
-        fit = self._fit(arcs, slice(None))
+        rows = self._shortlist(arcs)
+        fit = self._fit(arcs, rows)
         along = arcs.along(_DESCRIBED)
-        own, pieces = arcs.at(along), self._cut(fit, along)
+        own, pieces = arcs.at(along), self._cut(fit, rows, along)
         (own_centre, own_size, shape), (centres, sizes, shapes) = _standardised(own), _standardised(pieces)
         turns = np.exp(1j * np.angle(shapes @ shape.conj()) * self._rotate)
         aligned = np.vstack([shapes * turns.conj()[:, None], shape], dtype=np.complex64)
         true_sizes = None
         if scale and self._scales is not None:
-            true_sizes = np.r_[sizes * self._lengths * self._scales, own_size * curve.length * scale]
+            true_sizes = np.r_[sizes * (self._lengths * self._scales)[rows], own_size * curve.length * scale]
         described = describe_arcs(aligned, along // 2, true_sizes)
         # The fit alone overlooks teeth and retouch, so it would leave the true class off a shortlist.
         distances = np.cbrt(fit.misfits * np.square(described[:-1] - described[-1]).mean(axis=1))
@@ -126,51 +135,70 @@ class Silhouettes:
             "true size": true_sizes is not None,
         }
         used = tuple(name for name, holds in known.items() if holds)
-        return Pieces(distances, self._placements(factors, shifts, fit), [described], used, proposal.breaks)
+        count = len(self._rings)
+        every = np.full(count, np.inf), np.zeros((count, 3, 3))
+        every[0][rows], every[1][rows] = distances, self._placements(factors, shifts, fit, rows)
+        descriptions = np.full((count + 1, described.shape[1]), np.nan, np.float32)
+        descriptions[:-1][rows], descriptions[-1] = described[:-1], described[-1]
+        return Pieces(*every, [descriptions], used, proposal.breaks)
 
-    def _placements(self, factors: np.ndarray, shifts: np.ndarray, fit: _Fit) -> np.ndarray:
+    def _placements(self, factors: np.ndarray, shifts: np.ndarray, fit: _Fit, rows: _Rows) -> np.ndarray:
         """Matrices to the references' coordinates, from the complex similarities on to their cut pieces."""
-        rows = np.column_stack([factors, 1j * factors, shifts])
-        rows = np.where(fit.mirrored[:, None], -rows.conj(), rows) * self._lengths[:, None]
-        rows[:, 2] += self._centres
-        return np.stack([rows.real, rows.imag, np.broadcast_to([0, 0, 1], rows.shape)], axis=1)
+        maps = np.column_stack([factors, 1j * factors, shifts])
+        maps = np.where(fit.mirrored[:, None], -maps.conj(), maps) * self._lengths[rows, None]
+        maps[:, 2] += self._centres[rows]
+        return np.stack([maps.real, maps.imag, np.broadcast_to([0, 0, 1], maps.shape)], axis=1)
+
+    def _shortlist(self, arcs: _Arcs) -> _Rows:
+        """The references that are worth fitting, by a rough search."""
+        count, every = len(self._rings), slice(None)
+        if count <= _PROMISING + _SAMPLED:
+            return every
+        fits = [
+            np.where(barred, -np.inf, self._laid(arcs, every, arcs.layouts()[::2], *way)[1])
+            for way, barred in self._ways_round(arcs, every)
+        ]
+        best = np.argsort(-np.max(fits, axis=0), kind="stable")[:_PROMISING]
+        return np.union1d(best, np.arange(0, count, count // _SAMPLED))
+
+    def _ways_round(self, arcs: _Arcs, rows: _Rows) -> Iterator[tuple[tuple[bool, bool], np.ndarray]]:
+        """Mirrored or not, and backwards or not, with the rows that cannot lie so.
+
+        Only an open curve has no known direction.
+        """
+        has_direction = self._is_closed[rows] & arcs.has_direction
+        for mirrored, backwards in product((False, True)[: 1 + self._mirror], (False, True)):
+            if not (barred := has_direction & (mirrored != backwards)).all():
+                yield (mirrored, backwards), barred
 
     def _fit(self, arcs: _Arcs, rows: _Rows) -> _Fit:
-        """The best of the ways round that the arcs may lie. Only an open curve has no known direction."""
-        has_direction = self._is_closed[rows] & arcs.has_direction
+        """The best of the ways round that the arcs may lie."""
         fits = []
-        for mirrored, backwards in product((False, True)[: 1 + self._mirror], (False, True)):
-            barred = has_direction & (mirrored != backwards)
-            if not barred.all():
-                misfits, ends = self._search(arcs, rows, mirrored, backwards)
-                flags = (np.full(len(ends), each) for each in (mirrored, backwards))
-                fits.append(_Fit(np.where(barred, np.inf, misfits), ends, *flags))
+        for way, barred in self._ways_round(arcs, rows):
+            ends, _ = self._laid(arcs, rows, arcs.layouts(), *way)
+            shape, along = arcs.sampled(_REFINED, *way)
+            misfits = refine(self._rings[rows], self._is_closed[rows], shape, along, ends, self._rotate)
+            fits.append(
+                _Fit(np.where(barred, np.inf, misfits), ends, *(np.full(len(ends), each) for each in way))
+            )
         best = np.argmin([fit.misfits for fit in fits], axis=0)
         return _Fit(*(np.array(each)[best, np.arange(len(best))] for each in zip(*fits, strict=True)))
 
-    def _search(
-        self, arcs: _Arcs, rows: _Rows, mirrored: bool, backwards: bool
+    def _laid(
+        self, arcs: _Arcs, rows: _Rows, layouts: np.ndarray, mirrored: bool, backwards: bool
     ) -> tuple[np.ndarray, np.ndarray]:
-        layouts, is_closed = arcs.layouts(), self._is_closed[rows]
-        last = layouts.shape[1] - 1
+        """The ends of the arcs in the best of these layouts on each ring, and how well that fits."""
         layouts = layouts[:, -1:] - layouts[:, ::-1] if backwards else layouts
-
-        def sampled(count: int) -> tuple[np.ndarray, np.ndarray]:
-            along = arcs.along(count)
-            shape = _standardised(arcs.at(along))[2]
-            return -shape.conj() if mirrored else shape, last - along if backwards else along
-
-        shape, along = sampled(_SOUGHT)
-        offsets = layouts @ np.maximum(1 - np.abs(along - np.arange(last + 1)[:, None]), 0)
-        chosen, starts = best_layouts(
-            self._lanes[rows], is_closed, shape, offsets, layouts[:, -1].copy(), self._rotate
+        shape, along = arcs.sampled(_SOUGHT, mirrored, backwards)
+        offsets = layouts @ np.maximum(1 - np.abs(along - np.arange(layouts.shape[1])[:, None]), 0)
+        chosen, starts, fits = best_layouts(
+            self._lanes[rows], self._is_closed[rows], shape, offsets, layouts[:, -1].copy(), self._rotate
         )
-        ends = starts[:, None] + layouts[chosen]
-        return refine(self._rings[rows], is_closed, *sampled(_REFINED), ends, self._rotate), ends
+        return starts[:, None] + layouts[chosen], fits
 
-    def _cut(self, fit: _Fit, along: np.ndarray) -> np.ndarray:
+    def _cut(self, fit: _Fit, rows: _Rows, along: np.ndarray) -> np.ndarray:
         """Each reference's piece, in the fragment's direction and of its hand."""
-        pieces = cut(self._rings, along, np.where(fit.reversed[:, None], fit.ends[:, ::-1], fit.ends))
+        pieces = cut(self._rings[rows], along, np.where(fit.reversed[:, None], fit.ends[:, ::-1], fit.ends))
         pieces[fit.mirrored] = -pieces[fit.mirrored].conj()
         return pieces
 

@@ -20,11 +20,8 @@ from shapedesk.project.project import Project
 from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.correcting.prompts import with_model
 from shapedesk.workflows.correcting.sections import SHERDS, corrected_values
-from shapedesk.workflows.tracing import (
-    by_picture,
-    extraction_of,
-    unchanged_picture,
-)
+from shapedesk.workflows.retracing import ReadPicture, retrace
+from shapedesk.workflows.tracing import extraction_of
 
 Settings = Mapping[str, Any]  # by the names of `Recipe`'s fields
 Values = dict[str, Any]
@@ -119,7 +116,15 @@ def run_batch(project: Project, plan: BatchPlan, title: str, progress: Progress 
     """Trace what a plan changes, on all cores. The caller applies the edit, so a stop changes nothing."""
     before = project.items
     items = [before[id] for id in plan.recipes if id in before]
-    results = by_picture(partial(_trace, project, plan, progress), items, "Tracing outlines", progress)
+    recipes = [(item, plan.recipes[item.id]) for item in items]
+    # Landmarks need no picture, and the model is loaded once and releases the GIL.
+    in_processes = not plan.asks_model and all(
+        _reshapes(recipe_of(item), each) and (each.region or each.mode != Mode.LEARNED)
+        for item, each in recipes
+    )
+    results = retrace(
+        partial(_trace, plan.asks_model), project, recipes, "Tracing outlines", progress, in_processes
+    )
 
     changes: dict[str, Values] = {}
     expected, problems = {}, list(plan.problems)
@@ -173,33 +178,18 @@ def _reshapes(old: Recipe, new: Recipe) -> bool:
     )
 
 
-def _trace(
-    project: Project, plan: BatchPlan, progress: Progress, items: list[Item]
-) -> dict[str, Values | ShapedeskError]:
-    results: dict[str, Values | ShapedeskError] = {}
-    picture = None
-    for item in items:
-        progress.check()
-        recipe = plan.recipes[item.id]
-        if not (plan.asks_model or _reshapes(recipe_of(item), recipe)):
-            values = {"outline": _with_rule_landmarks(item.outline, recipe), "recipe": recipe.to_json()}
-            results[item.id] = values | ({} if item.traced_from else {"original": item.as_read})
-            continue
-        try:
-            if (photo := item.traced_from) and not picture:
-                picture = unchanged_picture(project, photo)
-            if picture and plan.asks_model and (recipe := chosen(picture, recipe)) == recipe_of(item):
-                results[item.id] = {}
-                continue
-            if picture and recipe.mode == Mode.LEARNED and not recipe.region:
-                recipe = with_model(picture, recipe, item.overlay)
-            values = corrected_values(item, extraction_of(item, picture, recipe), recipe)
-        except ShapedeskError as error:
-            results[item.id] = error
-            continue
-        # Nobody has seen the new outline yet.
-        results[item.id] = values | ({"review": Review.UNREVIEWED} if item.accepted else {})
-    return results
+def _trace(asks_model: bool, item: Item, recipe: Recipe, read: ReadPicture) -> Values:
+    if not (asks_model or _reshapes(recipe_of(item), recipe)):
+        values = {"outline": _with_rule_landmarks(item.outline, recipe), "recipe": recipe.to_json()}
+        return values | ({} if item.traced_from else {"original": item.as_read})
+    picture = read()
+    if picture and asks_model and (recipe := chosen(picture, recipe)) == recipe_of(item):
+        return {}
+    if picture and recipe.mode == Mode.LEARNED and not recipe.region:
+        recipe = with_model(picture, recipe, item.overlay)
+    values = corrected_values(item, extraction_of(item, picture, recipe), recipe)
+    # Nobody has seen the new outline yet.
+    return values | ({"review": Review.UNREVIEWED} if item.accepted else {})
 
 
 def _with_rule_landmarks(outline: Outline, recipe: Recipe) -> Outline:

@@ -99,7 +99,7 @@ class ImageCache:
             return None
         image = self.load(item.photo)
         if image.photo != item.photo:
-            raise changed_photograph_error(self.project, item.photo)
+            raise changed_photograph_error(self.project.locate(item.photo))
         return image.picture
 
     def extraction(

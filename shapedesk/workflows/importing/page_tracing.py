@@ -18,7 +18,6 @@ from shapedesk.extraction.learned.network import installed_network
 from shapedesk.extraction.pipeline import Picture, extract, split
 from shapedesk.extraction.recipe import Point, Recipe
 from shapedesk.extraction.scale_bars.finding import find_scale_bars
-from shapedesk.extraction.view import WORKING_PIXELS
 from shapedesk.formats.image_similarity import sketch_of
 from shapedesk.formats.images import is_document, read_image, read_lettering
 from shapedesk.formats.lettering import Lettering, Word
@@ -35,14 +34,18 @@ from shapedesk.workflows.importing.page_notes import LabelledBar, PageNote
 from shapedesk.workflows.importing.plates import PlateVessel, vessels_on
 from shapedesk.workflows.importing.print_reading import read_bar_length, read_labels
 from shapedesk.workflows.importing.session import ImportSession
-from shapedesk.workflows.tracing import recipe_for_changed, stored, workers_for
+from shapedesk.workflows.tracing import (
+    MOST_PROCESSES,
+    is_worth_processes,
+    recipe_for_changed,
+    stored,
+    workers_for,
+)
 
 Values = dict[str, Any]
 
 _WORTH_PROCESSES = 8  # plates, since a process takes a second or two to start
-_WORTH_PHOTOGRAPHS = 20
 _BYTES_PER_ENCODING, _BYTES_PER_MODEL = 130_000_000, 390_000_000
-_MOST_PROCESSES = 4  # of about 250 MB, which keeps 500 full plates under 1.5 GB
 
 
 class _PageTask(NamedTuple):
@@ -104,8 +107,8 @@ def _workers(pages: Sequence[ImagePage], allows_processes: bool) -> tuple[int, b
     plates = sum(page.shows_sections for page in pages)
     may_ask = plates < len(pages) and installed_network() is not None
     threads = workers_for(sizes, may_ask * _BYTES_PER_ENCODING)
-    processes = min(workers_for(sizes, may_ask * _BYTES_PER_MODEL), _MOST_PROCESSES)
-    is_long = sum(min(size, WORKING_PIXELS) for size in sizes) >= _WORTH_PHOTOGRAPHS * WORKING_PIXELS
+    processes = min(workers_for(sizes, may_ask * _BYTES_PER_MODEL), MOST_PROCESSES)
+    is_long = is_worth_processes(sizes)
     # The model itself releases the GIL, so many threads beat the few processes that can each hold it.
     is_worth = plates >= _WORTH_PROCESSES or (is_long and (not may_ask or 2 * processes > threads))
     return (processes, True) if allows_processes and processes > 1 and is_worth else (threads, False)

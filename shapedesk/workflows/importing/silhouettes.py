@@ -2,30 +2,32 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
 import numpy as np
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Progress
 from shapedesk.core.wording import count, some
+from shapedesk.extraction.recipe import Recipe
 from shapedesk.geometry.curves import transformed
 from shapedesk.geometry.outline import Outline
 from shapedesk.project.item import Item
-from shapedesk.project.project import Project
 from shapedesk.project.recipes import recipe_of
 from shapedesk.workflows.importing.session import ImportSession
-from shapedesk.workflows.tracing import (
-    by_picture,
-    extraction_of,
-    has_drifted,
-    unchanged_picture,
-)
+from shapedesk.workflows.retracing import ReadPicture, retrace
+from shapedesk.workflows.tracing import extraction_of, has_drifted
 
 
 def add_silhouettes(session: ImportSession, items: Sequence[Item], progress: Progress) -> None:
     """Trace each object by its own recipe, and keep only the silhouette."""
-    found = by_picture(partial(_silhouettes, session.project), items, "Tracing handles", progress)
+    recipes = []
+    for item in items:
+        with suppress(ShapedeskError):  # its corrections cannot be read
+            recipes.append((item, recipe_of(item)))
+    traced = retrace(
+        _silhouette, session.project, recipes, "Tracing handles", progress, session.options.processes
+    )
+    found = {id: each for id, each in traced.items() if isinstance(each, Outline)}
     for id, silhouette in found.items():
         session.merge.note(id, {"silhouette": silhouette})
     if found:
@@ -37,17 +39,8 @@ def add_silhouettes(session: ImportSession, items: Sequence[Item], progress: Pro
         )
 
 
-def _silhouettes(project: Project, items: list[Item]) -> dict[str, Outline]:
-    found, picture = {}, None
-    if photo := items[0].traced_from:
-        try:
-            picture = unchanged_picture(project, photo)
-        except ShapedeskError:
-            return {}
-    for item in items:
-        with suppress(ShapedeskError):
-            traced = extraction_of(item, picture, recipe_of(item))
-            if traced.silhouette and not has_drifted(item, traced):
-                points = transformed(traced.to_photo(traced.silhouette.points), np.linalg.inv(item.to_photo))
-                found[item.id] = Outline.of(points)
-    return found
+def _silhouette(item: Item, recipe: Recipe, read: ReadPicture) -> Outline | None:
+    traced = extraction_of(item, read(), recipe)
+    if not traced.silhouette or has_drifted(item, traced):
+        return None
+    return Outline.of(transformed(traced.to_photo(traced.silhouette.points), np.linalg.inv(item.to_photo)))
