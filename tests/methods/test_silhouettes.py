@@ -11,7 +11,7 @@ from shapedesk.geometry.curves import rotation_about, transformed
 from shapedesk.geometry.outline import Landmark, Outline
 from shapedesk.geometry.resample import path_of
 from shapedesk.geometry.snapping import snap_off
-from shapedesk.methods.partial import silhouettes
+from shapedesk.methods.partial import pieces
 from shapedesk.methods.partial.silhouettes import Silhouettes
 from tests.files import lobed
 from tests.snaps import leaf, medial, overlap, true_breaks
@@ -106,8 +106,8 @@ def test_among_many_references_the_true_one_is_shortlisted_and_placed_as_before(
     references = [*(Outline.of(lobed(3 + at % 5, at, 120)) for at in range(59)), WHOLE[2]]
     fragment, _ = posed(snap_off(WHOLE[2], 0.3, np.random.default_rng(0)), 70, flip)
     every = matched(fragment, references, mirror=True)
-    monkeypatch.setattr(silhouettes, "_PROMISING", 5)
-    monkeypatch.setattr(silhouettes, "_SAMPLED", 5)
+    monkeypatch.setattr(pieces, "_PROMISING", 5)
+    monkeypatch.setattr(pieces, "_SAMPLED", 5)
     some = matched(fragment, references, mirror=True)
     kept = np.isfinite(some.distances)
     assert kept.sum() <= 10 and some.distances.argmin() == every.distances.argmin() == 59

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shapedesk.methods.partial import describing, placing
-from shapedesk.methods.partial.pieces import Pieces
+from shapedesk.methods.partial.pieces import Pieces, are_many, promising
 from shapedesk.methods.partial.placing import best_pieces, cut_out
 from shapedesk.methods.partial.profiles import POINTS, WallProfile
 
@@ -47,16 +47,23 @@ class SherdMatcher:
         if len(rows) > 1 and not sherd.has_radius:
             sherd, has_stance = self._stood(sherd, rows)
         distances, placements = np.full(len(allowed), np.inf), np.zeros((len(allowed), 3, 3))
-        descriptions = []
+        parts = []
         for share, kept in self._common_parts(sherd, rows):
             part = sherd.shortened(share) if share < 1 else sherd
             fits = self._fits(part, kept, has_stance)
             # The longest part that two share comes last. A close fit of little counts for less.
             distances[kept] = np.sqrt(fits.misfits / share)
             placements[kept] = self._from_frames[kept] @ _matrices(fits.maps) @ sherd.frame
-            described = self._described(part, kept, fits, has_stance)
-            descriptions.append(np.full((len(allowed) + 1, described.shape[1]), np.nan, np.float32))
-            descriptions[-1][[*kept, -1]] = described
+            parts.append((part, kept, fits))
+        if are_many(len(fitted := np.flatnonzero(np.isfinite(distances)))):
+            distances[np.delete(fitted, promising(distances[fitted]))] = np.inf
+        descriptions = []
+        for part, kept, fits in parts:
+            if (listed := np.isfinite(distances[kept])).any():
+                best_fits = _Fits(*(each[listed] for each in fits))
+                described = self._described(part, kept[listed], best_fits, has_stance)
+                descriptions.append(np.full((len(allowed) + 1, described.shape[1]), np.nan, np.float32))
+                descriptions[-1][[*kept[listed], -1]] = described
         known = {
             "both faces" if len(sherd.faces) > 1 else "the outer face": True,
             "stance": has_stance,

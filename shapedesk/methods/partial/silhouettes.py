@@ -11,7 +11,7 @@ from shapedesk.geometry.outline import Outline
 from shapedesk.geometry.start import ArcLengthCurve
 from shapedesk.methods.partial.arc_descriptions import describe_arcs
 from shapedesk.methods.partial.arc_search import POINTS, best_layouts, cut, lanes_of, refine
-from shapedesk.methods.partial.pieces import Pieces
+from shapedesk.methods.partial.pieces import Pieces, are_many, promising
 
 _SOUGHT, _REFINED, _DESCRIBED = 16, 24, 256  # points on the intact arcs
 _MARGIN = 0.004  # of the outline is left off beside a break, whose corner is never sharp in a picture
@@ -21,8 +21,6 @@ _JUDGES, _BEST_JUDGES = 256, 3  # a proposed break is tried on so many reference
 # In log odds, for the log of the misfit and of the intact share. The less is compared, the better it fits.
 _MISFIT_WEIGHT, _INTACT_WEIGHT = 8.0, 13.0
 
-# Among many references only the most promising are fitted, with a sample that keeps every kind in view.
-_PROMISING, _SAMPLED = 900, 300
 _Rows = np.ndarray | slice
 
 
@@ -151,15 +149,14 @@ class Silhouettes:
 
     def _shortlist(self, arcs: _Arcs) -> _Rows:
         """The references that are worth fitting, by a rough search."""
-        count, every = len(self._rings), slice(None)
-        if count <= _PROMISING + _SAMPLED:
+        every = slice(None)
+        if not are_many(len(self._rings)):
             return every
         fits = [
             np.where(barred, -np.inf, self._laid(arcs, every, arcs.layouts()[::2], *way)[1])
             for way, barred in self._ways_round(arcs, every)
         ]
-        best = np.argsort(-np.max(fits, axis=0), kind="stable")[:_PROMISING]
-        return np.union1d(best, np.arange(0, count, count // _SAMPLED))
+        return promising(-np.max(fits, axis=0))
 
     def _ways_round(self, arcs: _Arcs, rows: _Rows) -> Iterator[tuple[tuple[bool, bool], np.ndarray]]:
         """Mirrored or not, and backwards or not, with the rows that cannot lie so.

@@ -8,6 +8,7 @@ from shapedesk.demo.pottery import POT_TYPES
 from shapedesk.geometry.curves import rotation_about, transformed
 from shapedesk.geometry.section import Section
 from shapedesk.geometry.sherds import cut
+from shapedesk.methods.partial import pieces
 from shapedesk.methods.partial.describing import POINTS, _angles
 from shapedesk.methods.partial.profiles import WallProfile
 from shapedesk.methods.partial.sherds import SherdMatcher
@@ -110,3 +111,16 @@ def test_turning_and_direction_on_a_circle():
     turning, directions = _angles(arc[None, None], False)
     assert turning[0, :, 0, POINTS // 2] == pytest.approx(step * np.array([1, 2, 4]), abs=0.01)
     assert 2 * np.pi * (directions[0, 0] - 0.5) == pytest.approx(np.angle(np.diff(arc)), abs=0.01)
+
+
+def test_among_many_references_only_the_best_fits_and_a_sample_are_described(monkeypatch):
+    sherd = WallProfile.of_section(cut(WHOLES[2], 0, 0.3), 1.0, True)
+    every = matcher().pieces(sherd, ALL)
+    monkeypatch.setattr(pieces, "_PROMISING", 2)
+    monkeypatch.setattr(pieces, "_SAMPLED", 1)
+    some = matcher().pieces(sherd, ALL)
+    kept = np.flatnonzero(np.isfinite(some.distances))
+    assert (
+        set(kept) == {0, *every.distances.argsort()[:2]} and (some.distances == every.distances)[kept].all()
+    )
+    assert np.flatnonzero(~np.isnan(some.descriptions[0][:-1, 0])).tolist() == kept.tolist()
