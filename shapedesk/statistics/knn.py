@@ -1,6 +1,6 @@
 """The paper's classifier: the k nearest neighbours vote, and a tie goes to the class with the nearest.
 
-Neighbours are sorted once for all splits, which is 37 times as fast as refitting scikit-learn's classifier.
+Neighbours are sorted once for all splits, which is many times as fast as refitting scikit-learn's classifier.
 """
 
 from collections.abc import Mapping

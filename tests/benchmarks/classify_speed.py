@@ -47,6 +47,7 @@ def timed(what):
 
 def cached(path, photograph):
     project = Project.open(path)
+    distances(project, "srvf-closed")
     trained = classifying.classify(project)
     prepare_look_up(trained)  # as the Classify page does
     with timed(f"100 splits of {len(project.items)} objects, srvf-closed with knn"):
