@@ -8,6 +8,7 @@ import numpy as np
 from shapedesk.analyses.framework.selection import Selection
 from shapedesk.core.progress import QUIET, Progress
 from shapedesk.core.wording import count, natural_order, sentences
+from shapedesk.figures.palette import UNCLASSED
 from shapedesk.geometry.measurements import unit_for
 from shapedesk.workflows.measurements import has_true_scale, in_unit, measurements, usual_unit
 
@@ -43,7 +44,7 @@ def size_table(selection: Selection, progress: Progress = QUIET) -> SizeTable | 
     header = [f"{name.replace('_', ' ').capitalize()} ({unit_for(name, unit)})" for name in names]
     rows = [
         [
-            label or "No class",
+            label or UNCLASSED,
             f"{len(sizes):,}",
             *(_spread([each[name] for each in sizes if name in each]) for name in names),
         ]

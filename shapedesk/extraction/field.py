@@ -8,6 +8,8 @@ import numpy as np
 import shapely
 from PIL import Image
 
+from shapedesk.core.transparency import on_white
+
 
 class Kind(Enum):
     """The kind of picture that a field was made from."""
@@ -103,14 +105,6 @@ def blurred(values: np.ndarray) -> np.ndarray:
     rows = rows[:-1] + rows[1:]
     both = rows[:, :-1] + rows[:, 1:]
     return (both[:, :-1] + both[:, 1:]) / 16
-
-
-def on_white(pixels: np.ndarray) -> np.ndarray:
-    """Pixels with white paper behind whatever is see-through."""
-    if pixels.shape[2:] != (4,):
-        return pixels
-    image = Image.fromarray(pixels)
-    return np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, "white"), image))[..., :3]
 
 
 def grey_of(pixels: np.ndarray) -> np.ndarray:

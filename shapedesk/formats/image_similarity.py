@@ -3,6 +3,8 @@
 import numpy as np
 from PIL import Image, ImageFilter
 
+from shapedesk.core.transparency import on_white
+
 Box = tuple[float, float, float, float]  # left, top, right and bottom, as shares of the picture
 
 _SKETCH_SIDE = 8
@@ -54,10 +56,4 @@ def _registered(residual: np.ndarray, levels: np.ndarray, most: float) -> np.nda
 
 
 def _grey(pixels: np.ndarray) -> Image.Image:
-    return on_white(Image.fromarray(np.ascontiguousarray(pixels))).convert("L")
-
-
-def on_white(image: Image.Image) -> Image.Image:
-    """A picture with white behind whatever is see-through."""
-    is_see_through = image.mode == "RGBA"
-    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image) if is_see_through else image
+    return Image.fromarray(on_white(np.ascontiguousarray(pixels))).convert("L")

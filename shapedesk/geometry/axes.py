@@ -97,9 +97,9 @@ def _loss(residuals: np.ndarray) -> np.ndarray:
 
 def _refine_axis(points: np.ndarray, tilt: float, offset: float) -> tuple[float, float, float]:
     """The loss, tilt and offset after robust Gauss-Newton steps that fit a ring to its reflection."""
-    from scipy.spatial import cKDTree
+    from scipy.spatial import KDTree
 
-    tree, outwards = cKDTree(points), normals(points)
+    tree, outwards = KDTree(points), normals(points)
     for scale in (1.5, 1, 0.7, 0.5, 0.5):
         across = np.array([np.cos(np.radians(tilt)), np.sin(np.radians(tilt))])
         up = np.array([-across[1], across[0]])

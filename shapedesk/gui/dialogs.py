@@ -42,6 +42,13 @@ def tell(parent: QWidget, text: str, details: Sequence[str] = (), is_problem: bo
     return box
 
 
+def tell_left_out(parent: QWidget, summary: str, problems: Sequence[str]) -> None:
+    """Name the objects, if any, that an edit of many could not change."""
+    if problems:
+        text = f"{summary} {len(problems):,} could not be changed:\n\n"
+        tell(parent, text + "\n".join(problems[:3]), problems)
+
+
 def offer(
     parent: QWidget, text: str, choices: Mapping[str, Callable[[], object]], refusal: str = "Cancel"
 ) -> None:

@@ -17,7 +17,7 @@ from shapedesk.workflows.thumbnails import SIDE, on_thumbnail, thumbnail
 
 OUTLINE_COLOUR = "#00b8d9"  # no clay, stone or leaf is this colour
 INNER_COLOUR = "#ff9124"  # a section's inner face. Blue and orange are safe for colour blindness
-_SILHOUETTE_COLOUR = "#8a857c"
+SILHOUETTE_COLOUR = "#8a857c"
 _VEIL = QColor(255, 255, 255, 215)  # over a section's neighbours on its page
 _KIND = "thumbnails"
 _AT_ONCE = 8
@@ -79,8 +79,8 @@ def _draw(project: Project, item: Item) -> QImage:
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if made.pixels is None:
-            painter.setPen(QPen(QColor(_SILHOUETTE_COLOUR), 1 if item.outline.closed else 4))
-            painter.setBrush(QColor(_SILHOUETTE_COLOUR))
+            painter.setPen(QPen(QColor(SILHOUETTE_COLOUR), 1 if item.outline.closed else 4))
+            painter.setBrush(QColor(SILHOUETTE_COLOUR))
         else:
             painter.drawImage(
                 0, 0, QImage(made.pixels.data, SIDE, SIDE, 3 * SIDE, QImage.Format.Format_RGB888)

@@ -11,7 +11,7 @@ from PIL import Image
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.folders import cache_folder
-from shapedesk.formats.image_similarity import on_white
+from shapedesk.core.transparency import on_white
 from shapedesk.formats.images import read_image
 from shapedesk.geometry.curves import transformed
 from shapedesk.project.item import Item, Photo
@@ -91,4 +91,4 @@ def _read(file: Path, photo: Photo, longest: int) -> Image.Image:
     with readable(file) as found:
         pixels = read_image(found, photo.page, longest)
     # Black lines on nothing would vanish in the dark theme.
-    return on_white(Image.fromarray(pixels)).convert("RGB")
+    return Image.fromarray(on_white(pixels)).convert("RGB")

@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from shapedesk.core.errors import ShapedeskError
-from shapedesk.extraction.field import on_white
+from shapedesk.core.transparency import on_white
 from shapedesk.extraction.pipeline import Picture, extract, split
 from shapedesk.extraction.recipe import Recipe
 from shapedesk.formats.images import is_image, read_image

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
+from shapedesk.core.transparency import on_white
 from shapedesk.demo.plates import draw_plate, random_plate
 from shapedesk.demo.scales import BAR_STYLES
-from shapedesk.extraction.field import on_white
 from shapedesk.extraction.picture import Picture
 from shapedesk.extraction.scale_bars.finding import find_scale_bars
 from shapedesk.formats.images import read_image

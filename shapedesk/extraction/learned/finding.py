@@ -14,8 +14,9 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 from shapely import Polygon
 
+from shapedesk.core.transparency import on_white
 from shapedesk.extraction.contours import polygons_of, without_holes
-from shapedesk.extraction.field import border_of, on_white
+from shapedesk.extraction.field import border_of
 from shapedesk.extraction.learned.sight import Mask, Sight, overlap, sight_of
 from shapedesk.extraction.objects import is_scale
 from shapedesk.extraction.picture import Picture

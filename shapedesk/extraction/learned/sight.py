@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from shapely import Polygon
 
 from shapedesk.core.errors import ShapedeskError
+from shapedesk.core.transparency import on_white
 from shapedesk.extraction.contours import Blobs, polygons_of, ring_of
-from shapedesk.extraction.field import Field, Grid, Kind, on_white
+from shapedesk.extraction.field import Field, Grid, Kind
 from shapedesk.extraction.learned.network import SIDE, Encoding, installed_network
 from shapedesk.extraction.objects import pole_of_inaccessibility
 from shapedesk.extraction.picture import Picture

@@ -8,7 +8,8 @@ texture, and the pairwise cost is low along sharp edges.
 import numpy as np
 from scipy import ndimage
 
-from shapedesk.extraction.field import Field, Grid, Kind, blurred, downscale, downscale_factor, on_white
+from shapedesk.core.transparency import on_white
+from shapedesk.extraction.field import Field, Grid, Kind, blurred, downscale, downscale_factor
 from shapedesk.extraction.photographs.backdrop import Backdrop, find_backdrop
 from shapedesk.extraction.photographs.faint import faint_likeness
 from shapedesk.extraction.photographs.graph_cut import min_cut, pairwise_cost, watershed

@@ -9,7 +9,8 @@ import shapely
 from PIL import Image, ImageDraw
 from scipy.spatial import KDTree
 
-from shapedesk.extraction.field import Field, Grid, Kind, blurred, on_white
+from shapedesk.core.transparency import on_white
+from shapedesk.extraction.field import Field, Grid, Kind, blurred
 from shapedesk.extraction.photographs.graph_cut import min_cut, pairwise_cost, watershed
 from shapedesk.extraction.photographs.segment import gradient_magnitude, opponent_colours
 from shapedesk.extraction.recipe import Recipe, Region

@@ -10,8 +10,9 @@ import numpy as np
 from scipy import ndimage
 from shapely import Polygon
 
+from shapedesk.core.transparency import on_white
 from shapedesk.extraction.contours import Blobs, polygons_of
-from shapedesk.extraction.field import Grid, Kind, blurred, downscale, on_white
+from shapedesk.extraction.field import Grid, Kind, blurred, downscale
 from shapedesk.extraction.picture import Picture
 
 _RADIUS = 20  # cells, to which the thickest place of a blob is shrunk. Teeth and grain vanish at that size

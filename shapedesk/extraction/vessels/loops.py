@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
-from scipy.spatial import cKDTree
+from scipy.spatial import KDTree
 
 from shapedesk.extraction.contours import polygons_of, ring_of
 from shapedesk.extraction.vessels.bridges import spline
@@ -34,12 +34,12 @@ def _repair(profile: Profile, hole: np.ndarray) -> Repair | None:
     """The repair for the handle round one hole, or None if the hole is no handle's."""
     lowest, highest = int(hole[:, 1].argmin()), int(hole[:, 1].argmax())
     inner, outer = arc_between(hole, lowest, highest), arc_between(hole, highest, lowest)
-    gaps, across = cKDTree(profile.points).query(outer)
+    gaps, across = KDTree(profile.points).query(outer)
     thickness = float(np.median(gaps))
     inner = inner[: np.argmax(np.r_[inner[:, 1], np.inf] > profile.y[-1])]
     if thickness > _THICKEST_HANDLE or len(inner) < 5:
         return None
-    to_hole = cKDTree(hole).query(profile.points)[0]
+    to_hole = KDTree(hole).query(profile.points)[0]
     on_handle = (to_hole < 2.5 * thickness + 0.03) | (profile.y > profile.y[-1] + 0.01)
     middle = int(np.median(across))
     start = middle - int(np.argmin(np.r_[on_handle[middle::-1], False]))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
-from scipy.spatial import cKDTree
+from scipy.spatial import KDTree
 
 from shapedesk.geometry.curves import cross, evenly, length_of, signed_angle, unit
 
@@ -37,7 +37,7 @@ class Profile:
         self.points = evenly(points, max(steps(length_of(points, False)), 8), False)
         self.x, self.y = self.points.T
         self.end = len(self.points) - 1
-        self._tree = cKDTree(self.points)
+        self._tree = KDTree(self.points)
         index, arm = np.arange(len(self.points)), steps(0.02)
         behind, ahead = self.points - self.at(index - arm), self.at(index + arm) - self.points
         self.concavity = -np.degrees(signed_angle(behind, ahead))

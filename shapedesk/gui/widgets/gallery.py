@@ -8,6 +8,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSize, QS
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPen, QRegion, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QToolTip
 
+from shapedesk.figures.palette import UNCLASSED
 from shapedesk.gui.basics import tip
 from shapedesk.gui.document import Document
 from shapedesk.gui.long_names import wrapped
@@ -29,7 +30,7 @@ Caption = tuple[str | None, str, str]  # the class whose marker is shown, and tw
 
 
 def plain_caption(item: Item) -> Caption:
-    return item.label, item.label or "No class", item.id
+    return item.label, item.label or UNCLASSED, item.id
 
 
 def selection_of(view: Any, ids: Sequence[str], chosen: Iterable[str]) -> QItemSelection:

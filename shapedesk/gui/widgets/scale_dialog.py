@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from shapedesk.core.progress import Progress
 from shapedesk.core.wording import count
 from shapedesk.gui.basics import choice, column, label, menu_text, switch
-from shapedesk.gui.dialogs import Dialog, tell
+from shapedesk.gui.dialogs import Dialog, tell_left_out
 from shapedesk.gui.document import Document
 from shapedesk.gui.widgets.fields import ChoiceField
 from shapedesk.project.project import Project
@@ -97,8 +97,6 @@ class ScaleDialog(Dialog):
         def report(outcome: tuple[str, list[str]]) -> None:
             summary, problems = outcome
             document.said.emit(summary)
-            if problems:
-                text = f"{summary} {len(problems):,} could not be scaled:\n\n"
-                tell(page, text + "\n".join(problems[:3]), problems)
+            tell_left_out(page, summary, problems)
 
         document.run("scale by a column", work, report, "Setting the scale")

@@ -10,7 +10,8 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from shapedesk.extraction.field import grey_of, on_white
+from shapedesk.core.transparency import on_white
+from shapedesk.extraction.field import grey_of
 from shapedesk.extraction.objects import cards_in
 from shapedesk.extraction.picture import Picture
 from shapedesk.extraction.recipe import Recipe

@@ -9,9 +9,9 @@ from PIL import Image
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import QUIET, Progress
+from shapedesk.core.transparency import on_white
 from shapedesk.core.wording import count
 from shapedesk.extraction.result import POOR_QUALITY
-from shapedesk.formats.image_similarity import on_white
 from shapedesk.formats.images import pages, read_image
 from shapedesk.geometry.curves import transformed
 from shapedesk.project.item import Item, Photo
@@ -63,7 +63,7 @@ def scattered(size: int, turn: int) -> int:
 
 def _shown(page: ImagePage, found: Sequence[Item]) -> TriedPage:
     photo = page.photo
-    image = on_white(Image.fromarray(read_image(page.found.path, photo.page, _READ_SIDE))).convert("RGB")
+    image = Image.fromarray(on_white(read_image(page.found.path, photo.page, _READ_SIDE))).convert("RGB")
     outer = [_drawn(each)[0] for each in found]
     inner = [curve for each in found for curve in _drawn(each)[1:]]
     shrinking = image.width / photo.width

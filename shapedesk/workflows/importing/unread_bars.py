@@ -12,9 +12,9 @@ from PIL import Image, ImageDraw
 
 from shapedesk.core.errors import ShapedeskError
 from shapedesk.core.progress import Progress
+from shapedesk.core.transparency import on_white
 from shapedesk.core.wording import count
 from shapedesk.extraction.scale_bars.bar import ScaleBar
-from shapedesk.formats.image_similarity import on_white
 from shapedesk.formats.images import read_image
 from shapedesk.formats.numbers import Quantity
 from shapedesk.project.edit import Edit
@@ -65,7 +65,7 @@ def close_ups(
         progress.check()
         name = PurePosixPath(photo.path).name[-28:] + f" p. {photo.page + 1}" * bool(photo.page)
         with suppress(ShapedeskError):  # a missing picture's objects can still be scaled
-            picture = Image.fromarray(read_image(project.locate(photo), photo.page))
+            picture = Image.fromarray(on_white(read_image(project.locate(photo), photo.page)))
             images[name] = _close_up(picture, bar, (size[0] // len(chosen), size[1]))
     return images
 
@@ -76,7 +76,7 @@ def _close_up(picture: Image.Image, bar: ScaleBar, size: tuple[int, int]) -> Ima
     corners = np.reshape(bar.box, (2, 2)) * (1, -1) + (0, picture.height)
     low = np.maximum(corners.min(axis=0) - 0.22 * bar.pixels, 0).astype(int)
     high = np.minimum(corners.max(axis=0) + 0.22 * bar.pixels, picture.size).astype(int)
-    image, ends = on_white(picture.crop((*low, *high))).convert("RGB"), ends - low
+    image, ends = picture.crop((*low, *high)).convert("RGB"), ends - low
     if np.ptp(ends[:, 1]) > np.ptp(ends[:, 0]):
         image, ends = image.transpose(Image.Transpose.ROTATE_270), ends[:, ::-1] * (-1, 1) + (image.height, 0)
     zoom = min(np.divide(size, image.size))

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeView
 
 from shapedesk.core.wording import some
+from shapedesk.figures.palette import UNCLASSED
 from shapedesk.gui.basics import action, tip
 from shapedesk.gui.dialogs import ask_text
 from shapedesk.gui.document import Document
@@ -71,7 +72,7 @@ class ClassList(QTreeView):
         self._sizes, self.labels, self._is_filling = (sizes, total), list(sizes), True
         lines = [
             (icon("view-grid-outline", "muted"), "All objects", total),
-            (icon("help-circle-outline", "muted"), "No class", total - sum(sizes.values())),
+            (icon("help-circle-outline", "muted"), UNCLASSED, total - sum(sizes.values())),
             *(
                 (marker(self._document.styles.get(name, self._document.styles[None])), name, size)
                 for name, size in sizes.items()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from shapedesk.core.wording import count
+from shapedesk.figures.palette import UNCLASSED
 from shapedesk.gui.basics import action, menu_text
 from shapedesk.gui.dialogs import ask_text
 from shapedesk.gui.document import Document
@@ -37,7 +38,7 @@ class SelectionCommands:
             action(page, "", partial(self._assign_numbered, n), str(n + 1)) for n in range(NUMBERED)
         ]
         self.new_class = action(page, "New class…", self._ask_class, "N", "plus")
-        self.no_class = action(page, "No class", partial(self._assign, ""), "0")
+        self.no_class = action(page, UNCLASSED, partial(self._assign, ""), "0")
         self.exclude = action(
             page,
             "Exclude",

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from shapedesk.core.progress import Progress
 from shapedesk.core.wording import count
-from shapedesk.gui.dialogs import offer, tell
+from shapedesk.gui.dialogs import offer, tell_left_out
 from shapedesk.gui.jobs import Request
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.workflows.correcting.batch import BatchResult, plan_settings
@@ -70,6 +70,4 @@ class Batches(QObject):
         outcome = outcome.without([id for id in outcome.edit.changes if id in self._editor.pending])
         self._document.edit(outcome.edit)
         self._document.said.emit(outcome.summary)
-        if outcome.problems:
-            text = f"{outcome.summary} {len(outcome.problems):,} could not be changed:\n\n"
-            tell(self._page, text + "\n".join(outcome.problems[:3]), outcome.problems)
+        tell_left_out(self._page, outcome.summary, outcome.problems)

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from shapedesk.figures.palette import UNCLASSED
 from shapedesk.gui.basics import action, column, label, menu_text, row, tip, tool_button
 from shapedesk.gui.long_names import wrapped
 from shapedesk.gui.pages.outline.editor import Editor
@@ -84,7 +85,7 @@ class ReviewBar(QWidget):
         self.title.setToolTip(
             tip(f"{item.id}\n{item.photo.path if item.photo else item.source}") if item else ""
         )
-        self.subtitle.setText((item.label or "No class") if item else "")
+        self.subtitle.setText((item.label or UNCLASSED) if item else "")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Show only the keys on a small screen, which leaves room for the object's name."""

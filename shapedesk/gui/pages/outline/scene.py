@@ -15,6 +15,7 @@ from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.overlay_painter import CORRECTION, GUIDE, OUTLINE, REMOVED, OverlayPainter
 from shapedesk.gui.pages.outline.section_scene import paint_section
 from shapedesk.gui.pages.outline.viewport import Viewport, as_transform
+from shapedesk.gui.thumbnails import SILHOUETTE_COLOUR
 from shapedesk.project.item import Item
 from shapedesk.workflows.correcting.image_cache import Pyramid
 
@@ -85,7 +86,7 @@ def paint_object(ink: OverlayPainter, editor: Editor, others: Sequence[Item]) ->
         paint_section(ink, editor, editor.section)
         return
     if outline.closed and not editor.pyramid:
-        ink.fill(overlay, "#8a857c", 0.35)
+        ink.fill(overlay, SILHOUETTE_COLOUR, 0.35)
     if found:
         for ring in found.removed:
             ink.fill(ring, REMOVED, 0.2)

@@ -12,7 +12,7 @@ from shapedesk.geometry.section import Section
 from shapedesk.gui.pages.outline.editor import Editor
 from shapedesk.gui.pages.outline.overlay_painter import CORRECTION, GUIDE, OUTLINE, REMOVED, OverlayPainter
 from shapedesk.gui.pages.outline.viewport import Viewport
-from shapedesk.gui.thumbnails import INNER_COLOUR
+from shapedesk.gui.thumbnails import INNER_COLOUR, SILHOUETTE_COLOUR
 from shapedesk.workflows.correcting.sections import BREAKS, LIP, face_ends, reflection_of
 
 _OVERHANG, _TOOTH = 15, 4.5  # screen pixels: of a break's zigzag beyond the wall, and of each of its teeth
@@ -27,7 +27,7 @@ Key = Mapping[str, tuple[bool, Callable[[OverlayPainter], object]]]
 def paint_section(ink: OverlayPainter, editor: Editor, section: Section) -> None:
     to_photo, found = editor.shown[1], editor.extraction
     if not editor.pyramid:
-        ink.fill(transformed(section.ring, to_photo), "#8a857c", 0.6)
+        ink.fill(transformed(section.ring, to_photo), SILHOUETTE_COLOUR, 0.6)
     if section.axis is not None:
         ink.fill(reflection_of(section, to_photo), OUTLINE, 0.3)
     if found and not editor.has_drifted:

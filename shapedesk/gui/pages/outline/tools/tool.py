@@ -92,7 +92,7 @@ class Tool:
         """Why the tool cannot be used on this object, if it cannot."""
         item = self.editor.item
         if not item or not self.editor.can_trace:
-            return "This outline cannot be corrected just now. The notice below says why."
+            return "This outline cannot be corrected just now. The notice on the picture says why."
         if self.needs_photograph and not item.traced_from:
             return "This tool needs a traced outline, and this one was imported as coordinates."
         if self.needs_closed and not item.outline.closed:
