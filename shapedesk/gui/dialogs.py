@@ -67,7 +67,9 @@ def ask_text(
     dialog, answer = Dialog(parent, title, "OK"), QLineEdit(text)
     answer.setMinimumWidth(320)
     answer.selectAll()
-    dialog.accepted.connect(lambda: answer.text().strip() and on_answer(answer.text().strip()))
+    dialog.confirm.setEnabled(bool(text.strip()))
+    answer.textChanged.connect(lambda typed: dialog.confirm.setEnabled(bool(typed.strip())))
+    dialog.accepted.connect(lambda: on_answer(answer.text().strip()))
     dialog.show_with(column(label(question, wrap=True), answer))
 
 

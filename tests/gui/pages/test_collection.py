@@ -63,6 +63,18 @@ def test_search_ignores_accents_and_keys_leave_hidden_objects_alone(user, page):
     assert len(page.ids) == 5
 
 
+def test_a_class_cannot_be_renamed_to_nothing(user, page):
+    user.click_row(page.classes, 3)
+    user.press("Rename")
+    dialog = user.dialog()
+    name = dialog.findChild(QLineEdit)
+    QTest.keyClicks(name, " ")
+    QTest.keyClick(name, Qt.Key.Key_Return)
+    assert dialog.isVisible() and not dialog.confirm.isEnabled()
+    user.answer("jug")
+    assert "jug" in labels(stored(user)).values()
+
+
 def test_classes_filter_and_are_renamed_and_merged(user, page):
     user.click_row(page.classes, 1)
     assert page.ids == IDS[2:]
