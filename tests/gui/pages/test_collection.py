@@ -26,9 +26,9 @@ def stored(user):
 
 
 def test_a_number_key_gives_a_class_which_is_stored_and_can_be_undone(user, page):
-    assert page.ids == ["north_1", "north_2", "south_1", "south_10", "south_2"]
+    assert page.ids == ["north_1", "north_2", "south_1", "south_2", "south_10"]
     user.click_row(page.gallery, 2)
-    user.click_row(page.gallery, 4, CONTROL)
+    user.click_row(page.gallery, 3, CONTROL)
     user.key("2")
     assert [id for id, label in labels(stored(user)).items() if label == "jug"] == [
         "north_2",
@@ -77,7 +77,7 @@ def test_a_class_cannot_be_renamed_to_nothing(user, page):
 
 def test_classes_filter_and_are_renamed_and_merged(user, page):
     user.click_row(page.classes, 1)
-    assert page.ids == IDS[2:]
+    assert page.ids == ["south_1", "south_2", "south_10"]
     user.click_row(page.classes, 3)
     user.press("Rename")
     user.answer("Oinochoe")

@@ -52,7 +52,7 @@ def test_measurements_have_units_and_follow_edits_and_undo(user, page):
     before = {"unscaled": "", "a": "9.000", "b": "100.0", "c": "20.50"}
     assert shown(page, "Height (cm)") == before and shown(page, "Height")["unscaled"] == "5.000"
     assert shown(page, "Area (cm²)")["c"] == "41.00" and "Predicted" not in titles(page)
-    user.click_row(page.table, 1)
+    user.click_row(page.table, 0)
     user.document.edit(Edit.of("Scale", ["a", "unscaled"], scale=2.0, unit="cm"))
     assert shown(page, "Height (cm)")["a"] == ""  # and never the old value
     user.settle()
@@ -77,7 +77,7 @@ def test_a_click_sorts_by_number_and_another_turns_the_order_round(user, page):
 
 
 def test_a_column_that_arrives_does_not_interrupt_typing(user, page):
-    user.click_row(page.table, 1, double=True, column=titles(page).index("Note"))
+    user.click_row(page.table, 0, double=True, column=titles(page).index("Note"))
     QTest.keyClicks(editor := page.table.findChild(QLineEdit), "chip")
     user.document.edit(Edit.of("Scale", ["b"], unit="mm"))
     user.settle()
