@@ -8,7 +8,7 @@ from shapedesk.project.item import Item
 
 NOTHING_CLOSE, FITS_MANY = "Nothing close", "Fits many types"
 EXPLANATIONS = {
-    NOTHING_CLOSE: "It is unlike any class that you have, so these are only the least bad guesses.",
+    NOTHING_CLOSE: "It is unlike any class that you have. These chances hold only if it is one of them.",
     FITS_MANY: "Too little of its shape is left to tell them apart.",
 }
 

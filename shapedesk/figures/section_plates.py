@@ -76,7 +76,11 @@ def plate_pages(entries: Sequence[PlateEntry], ratio: float, progress: Progress 
     for number, entry in enumerate(sorted(entries, key=lambda entry: not entry.scale), 1):
         drawings[bool(entry.scale)].append(_Numbered(_numbered(entry, number, ratio), _key(entry, number)))
         progress.advance()
-    return [*_pages(drawings[True], ratio), *_pages(drawings[False], None)]
+    pages = [*_pages(drawings[True], ratio), *_pages(drawings[False], None)]
+    if len(pages) > 1:
+        for number, page in enumerate(pages, 1):  # in the margin, where a journal crops it off
+            page.text(f"Page {number} of {len(pages)}", (A4[0] / 2, _MARGIN / 2), _CAPTION_SIZE)
+    return pages
 
 
 def _pages(drawings: Sequence[_Numbered], ratio: float | None) -> Iterator[Artwork]:

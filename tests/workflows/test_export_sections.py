@@ -95,8 +95,8 @@ def test_an_unscaled_section_has_a_page_without_a_bar_and_an_id_stays_text(tmp_p
         [each.text for each in ElementTree.parse(tmp_path / name).findall(".//{*}text")]
         for name in ("plate.svg", "plate-2.svg")
     )
-    assert scaled == ["1 · cup", "0", "5 cm", "1: pot 1 (cup). Scale 1:1."]
-    assert unscaled == ["2 · bowl", "2: <b>$x$ &  (bowl). Not to scale."]
+    assert scaled == ["1 · cup", "0", "5 cm", "1: pot 1 (cup). Scale 1:1.", "Page 1 of 2"]
+    assert unscaled == ["2 · bowl", "2: <b>$x$ &  (bowl). Not to scale.", "Page 2 of 2"]
 
 
 def test_many_sections_fill_pages_within_their_margins():
@@ -105,6 +105,7 @@ def test_many_sections_fill_pages_within_their_margins():
     numbers = [each.text for page in pages for each in page.captions if each.size == 9]
     assert numbers == [f"{at + 1} · {POTS[at % len(POTS)][0]}" for at in range(30)]
     assert len(pages) > 2
+    assert [page.captions.pop().text for page in pages][-1] == f"Page {len(pages)} of {len(pages)}"
     assert all((page.bounds[0] > 15).all() and (page.bounds[1] < (205, 282)).all() for page in pages)
 
 
