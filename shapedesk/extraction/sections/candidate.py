@@ -97,6 +97,11 @@ class Candidate:
             and self.shape.buffer(self.thickness).envelope.covers(shapely.box(*self.ink_bounds))
         )
 
+    @property
+    def is_letter_sized(self) -> bool:
+        """Whether the page has text, and it is no larger than a letter of a heading."""
+        return bool(self.size.max() < 4.5 * self.page.letter_height)
+
     @cached_property
     def is_lettering(self) -> bool:
         """Whether it is one of a close row of marks of one height and weight."""
@@ -109,7 +114,8 @@ class Candidate:
             or self.page.components.mask(self._label)[1].mean() < 0.15
         ):
             return False
-        if self.size.max() < 4.5 * self.page.letter_height:
+        is_thicker_than_type = self.fill == Fill.SOLID and self.thickness > 0.5 * self.page.letter_height
+        if self.is_letter_sized and not is_thicker_than_type:
             return True
         gaps = np.maximum(lefts - right, left - rights) / height
         is_level = np.minimum(np.abs(bottoms - bottom), np.abs(tops - top)) < 0.08 * height

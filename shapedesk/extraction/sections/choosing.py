@@ -267,6 +267,8 @@ def _is_convincing(vessel: Vessel, surer: Sequence[Vessel]) -> bool:
     )
     if piece.size.max() < piece.page.smallest:
         return False
+    if piece.is_letter_sized and not others and not vessel.setting.has_top_line:  # it may be a bold numeral
+        return False
     if piece.page.letter_height and not others and piece.fill != Fill.SOLID:  # it may be the cell of a table
         return (
             vessel.is_sure

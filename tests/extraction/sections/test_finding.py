@@ -118,6 +118,25 @@ def test_a_scanned_page_of_text_and_tables_holds_none(font):
     assert split(Picture(np.full((300, 200), 255, np.uint8)), SECTION) == []
 
 
+@pytest.mark.parametrize("stances", [4, 2], ids=["rims", "rims and walls"])
+def test_small_sherds_above_a_long_caption_are_no_letters(stances):
+    image = Image.new("L", (1300, 900), 255)
+    pen, font = ImageDraw.Draw(image), ImageFont.truetype(findfont("DejaVu Serif"), 32)
+    words = "Rims from the second layer of the northern trench, at a third of their size. " * 4
+    pen.multiline_text((100, 500), textwrap.fill(words, 55), 0, font, spacing=14)
+    sherds = [
+        shapely.LineString([(x, 200), (x + 3, 225), (x + 14, 255)]).buffer(8) for x in range(200, 1000, 220)
+    ]
+    for at, sherd in enumerate(sherds):
+        pen.polygon(list(sherd.exterior.coords), 0)
+        if at < stances:
+            pen.line([(sherd.bounds[0] + 8, 193), (sherd.bounds[0] + 90, 193)], 0, 2)
+    picks = [
+        shapely.Point(each.pick[0], 900 - each.pick[1]) for each in split(Picture(np.asarray(image)), SECTION)
+    ]
+    assert [sherd.contains(pick) for sherd, pick in zip(sherds, picks, strict=True)] == [True] * 4
+
+
 @pytest.mark.parametrize("backdrop", [(250, 250, 250), (40, 110, 60)])
 def test_photographs_of_cut_sherds_give_sections_without_an_axis(backdrop):
     image = Image.new("RGB", (900, 600), backdrop)
