@@ -102,6 +102,11 @@ class Candidate:
         """Whether the page has text, and it is no larger than a letter of a heading."""
         return bool(self.size.max() < 4.5 * self.page.letter_height)
 
+    @property
+    def is_thicker_than_type(self) -> bool:
+        """Only an even fill can tell, since the space inside a letter is thick too."""
+        return self.fill in (Fill.SOLID, Fill.GREY) and self.thickness > 0.5 * self.page.letter_height
+
     @cached_property
     def is_lettering(self) -> bool:
         """Whether it is one of a close row of marks of one height and weight."""
@@ -114,8 +119,7 @@ class Candidate:
             or self.page.components.mask(self._label)[1].mean() < 0.15
         ):
             return False
-        is_thicker_than_type = self.fill == Fill.SOLID and self.thickness > 0.5 * self.page.letter_height
-        if self.is_letter_sized and not is_thicker_than_type:
+        if self.is_letter_sized and not self.is_thicker_than_type:
             return True
         gaps = np.maximum(lefts - right, left - rights) / height
         is_level = np.minimum(np.abs(bottoms - bottom), np.abs(tops - top)) < 0.08 * height

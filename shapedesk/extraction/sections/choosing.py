@@ -269,7 +269,9 @@ def _is_convincing(vessel: Vessel, surer: Sequence[Vessel]) -> bool:
         return False
     if piece.is_letter_sized and not others and not vessel.setting.has_top_line:  # it may be a bold numeral
         return False
-    if piece.page.letter_height and not others and piece.fill != Fill.SOLID:  # it may be the cell of a table
+    is_oblong = piece.shape.area > 0.85 * piece.size.prod()
+    may_be_table_cell = piece.fill != Fill.SOLID and (is_oblong or not piece.is_thicker_than_type)
+    if piece.page.letter_height and not others and may_be_table_cell:
         return (
             vessel.is_sure
             and vessel.setting.line > 0.6

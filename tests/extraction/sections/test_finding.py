@@ -113,13 +113,14 @@ def test_a_scanned_page_of_text_and_tables_holds_none(font):
     for y in range(1000, 1400, 80):
         pen.rectangle((100, y, 1200, y + 80), outline=0, width=2)
         pen.text((130, y + 20), "1          ( 7 )          /", 0, letters)
+    pen.rectangle((1170, 1000, 1200, 1400), 170, 0, 2)  # a shaded column
     pen.rectangle((0, 0, 25, 1500), 30)
     assert split(Picture(np.asarray(image)), SECTION) == []
     assert split(Picture(np.full((300, 200), 255, np.uint8)), SECTION) == []
 
 
-@pytest.mark.parametrize("stances", [4, 2], ids=["rims", "rims and walls"])
-def test_small_sherds_above_a_long_caption_are_no_letters(stances):
+@pytest.mark.parametrize(("stances", "tone"), [(4, 0), (2, 0), (4, 150)], ids=["rims", "walls too", "grey"])
+def test_small_sherds_above_a_long_caption_are_no_letters(stances, tone):
     image = Image.new("L", (1300, 900), 255)
     pen, font = ImageDraw.Draw(image), ImageFont.truetype(findfont("DejaVu Serif"), 32)
     words = "Rims from the second layer of the northern trench, at a third of their size. " * 4
@@ -128,7 +129,7 @@ def test_small_sherds_above_a_long_caption_are_no_letters(stances):
         shapely.LineString([(x, 200), (x + 3, 225), (x + 14, 255)]).buffer(8) for x in range(200, 1000, 220)
     ]
     for at, sherd in enumerate(sherds):
-        pen.polygon(list(sherd.exterior.coords), 0)
+        pen.polygon(list(sherd.exterior.coords), tone, 0, 2)
         if at < stances:
             pen.line([(sherd.bounds[0] + 8, 193), (sherd.bounds[0] + 90, 193)], 0, 2)
     picks = [
