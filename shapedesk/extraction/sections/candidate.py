@@ -21,6 +21,10 @@ class Fill(Enum):
     OPEN = auto()  # hollow, with no line across its break
 
     @property
+    def is_even(self) -> bool:
+        return self in (Fill.SOLID, Fill.GREY)
+
+    @property
     def is_hollow(self) -> bool:
         return self in (Fill.HOLLOW, Fill.OPEN)
 
@@ -45,6 +49,11 @@ class Candidate:
         """Its width and height."""
         return np.ptp(np.reshape(self.shape.bounds, (2, 2)), axis=0)
 
+    @property
+    def is_rectangular(self) -> bool:
+        """Whether it nearly fills its bounds."""
+        return bool(self.shape.area > 0.85 * self.size.prod())
+
     @cached_property
     def likeness(self) -> float:
         """From 0 to 1: how like a piece of wall it is, and unlike a painted band or a scale bar."""
@@ -57,9 +66,7 @@ class Candidate:
             return 0.0  # a scanner's edge
         if self.shape.convex_hull.area > 0.93 * width * height and width > 6 * height:
             return 0.0
-        if self.shape.area > 0.85 * width * height and (
-            width > 1.5 * height or (self.fill.is_hollow and height < 3 * width)
-        ):
+        if self.is_rectangular and (width > 1.5 * height or (self.fill.is_hollow and height < 3 * width)):
             return 0.0
         shortest = 0 if self.fill == Fill.SOLID else 1
         return self.clarity * float(np.interp(self.elongation, (shortest, shortest + 2.5), (0, 1)))
@@ -67,7 +74,7 @@ class Candidate:
     @cached_property
     def _label(self) -> int:
         """That of the connected ink in which it lies, or 0."""
-        edge = self.shape.buffer(-1) if self.fill in (Fill.SOLID, Fill.GREY) else self.shape
+        edge = self.shape.buffer(-1) if self.fill.is_even else self.shape
         labels = self.page.at(self.page.components.labels, shapely.get_coordinates(edge))
         return int(np.bincount(labels[labels > 0], minlength=1).argmax())
 
@@ -105,7 +112,7 @@ class Candidate:
     @property
     def is_thicker_than_type(self) -> bool:
         """Only an even fill can tell, since the space inside a letter is thick too."""
-        return self.fill in (Fill.SOLID, Fill.GREY) and self.thickness > 0.5 * self.page.letter_height
+        return self.fill.is_even and self.thickness > 0.5 * self.page.letter_height
 
     @cached_property
     def is_lettering(self) -> bool:

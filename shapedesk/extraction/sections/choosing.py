@@ -269,8 +269,7 @@ def _is_convincing(vessel: Vessel, surer: Sequence[Vessel]) -> bool:
         return False
     if piece.is_letter_sized and not others and not vessel.setting.has_top_line:  # it may be a bold numeral
         return False
-    is_oblong = piece.shape.area > 0.85 * piece.size.prod()
-    may_be_table_cell = piece.fill != Fill.SOLID and (is_oblong or not piece.is_thicker_than_type)
+    may_be_table_cell = piece.fill != Fill.SOLID and (piece.is_rectangular or not piece.is_thicker_than_type)
     if piece.page.letter_height and not others and may_be_table_cell:
         return (
             vessel.is_sure
